@@ -1,0 +1,1 @@
+"""Entry points and wiring: settings, commands, file imports, the worker and the demo."""

@@ -1,0 +1,3 @@
+from atgarsis.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""Crawling the portals."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Exports and reports."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Extracting saved pages."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Health, backups and restoring."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Running the product and its parts."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Splitting text into sentences."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Asking a tone tool."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Validating tone tools."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,48 @@
+"""Every setting, read once from the `ATGARSIS_*` environment variables and the data folder's `settings.env`."""
+
+import os
+from datetime import time
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from atgarsis.settings.access import AccessSettings
+from atgarsis.settings.crawling import CrawlingSettings
+from atgarsis.settings.delivery import DeliverySettings
+from atgarsis.settings.operations import OperationSettings
+from atgarsis.settings.tone import ToneSettings
+from atgarsis.settings.tools import ToolSettings
+from store.errors import UserError
+
+PREFIX = "ATGARSIS_"
+
+
+class Settings(
+    BaseSettings, CrawlingSettings, ToneSettings, ToolSettings, DeliverySettings, AccessSettings, OperationSettings
+):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, frozen=True, extra="ignore", hide_input_in_errors=True)
+
+    home: Path = Field(description="The data folder. By default, the account's usual place for application data.")
+    database_url: SecretStr | None = Field(None, description="An existing PostgreSQL 15+, instead of the private one.")
+    language: str = Field("lt", description="The language of the news.")
+    nightly_at: time = Field(time(2, 30), description="When the nightly run starts, in Vilnius time.")
+    demo: bool = Field(False, description="Marks the data as invented. `up --demo` sets it.")
+
+    @field_validator("nightly_at", mode="before")
+    @classmethod
+    def _pad_the_hour(cls, value: object) -> object:
+        return value.strip().zfill(5) if isinstance(value, str) else value
+
+
+def read_settings() -> Settings:
+    home = Path(os.environ.get(f"{PREFIX}HOME") or user_data_path("atgarsis")).expanduser().resolve()
+    try:
+        return Settings(home=home, _env_file=home / "settings.env")
+    except ValidationError as error:
+        faults = (
+            f"{PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
+            for fault in error.errors()
+        )
+        raise UserError(f"A setting is wrong. {'; '.join(faults)}") from None

@@ -1,0 +1,7 @@
+"""Settings of the crawler."""
+
+from pydantic import BaseModel
+
+
+class CrawlingSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""Settings of the backups and logs."""
+
+from pydantic import BaseModel
+
+
+class OperationSettings(BaseModel):
+    pass

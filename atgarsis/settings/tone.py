@@ -1,0 +1,7 @@
+"""Settings of the tone models."""
+
+from pydantic import BaseModel
+
+
+class ToneSettings(BaseModel):
+    pass

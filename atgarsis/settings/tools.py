@@ -1,0 +1,7 @@
+"""Settings of the other tone tools."""
+
+from pydantic import BaseModel
+
+
+class ToolSettings(BaseModel):
+    pass

@@ -1,0 +1,1 @@
+"""What people read: pages, charts, exports, reports and alerts."""

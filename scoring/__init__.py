@@ -1,0 +1,1 @@
+"""From articles to figures: sentences, stories, mentions, tones, indices and validation."""

@@ -1,0 +1,1 @@
+"""Tone tools, behind the interface in `tool`."""

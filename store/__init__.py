@@ -1,0 +1,1 @@
+"""Records, all SQL, migrations and the private PostgreSQL server."""
