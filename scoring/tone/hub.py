@@ -1,0 +1,39 @@
+"""Where base models come from: a folder, the Hugging Face cache, or the hub itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from scoring.tone.tool import ToolUnavailable
+
+FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+
+
+@dataclass(frozen=True, slots=True)
+class ModelOptions:
+    folder: Path | None = None
+    """Holds models fetched by other means, each in a folder named as on the hub, with or without its owner."""
+    offline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class HubModel:
+    name: str
+    revision: str
+
+    def locate(self, options: ModelOptions) -> Path:
+        """The folder with the model's files. The network is used only if they are not on this machine."""
+        from huggingface_hub import constants, hf_hub_download
+
+        cached = Path(constants.HF_HUB_CACHE, f"models--{self.name.replace('/', '--')}", "snapshots", self.revision)
+        own = [options.folder / self.name, options.folder / Path(self.name).name] if options.folder else []
+        for folder in (*own, cached):
+            if all((folder / file).is_file() for file in FILES):
+                return folder
+        advice = f"Run `atgarsis models` online, or put its {', '.join(FILES)} in ATGARSIS_MODELS_FOLDER/{self.name}."
+        if options.offline:
+            raise ToolUnavailable(f"The model {self.name} is not on this machine, and downloads are off. {advice}")
+        try:
+            paths = [hf_hub_download(self.name, file, revision=self.revision) for file in FILES]
+        except Exception as error:  # The hub's client lets through the errors of three libraries.
+            raise ToolUnavailable(f"The model {self.name} could not be downloaded: {error}. {advice}") from error
+        return Path(paths[0]).parent
