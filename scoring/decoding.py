@@ -1,0 +1,15 @@
+"""Text from the bytes of a user's file."""
+
+from charset_normalizer import from_bytes
+
+from store.errors import UserError
+
+# What Lithuanian Excel and Notepad save.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1257"]
+
+
+def decode(content: bytes) -> str:
+    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if best is None:
+        raise UserError("This file is not text in UTF-8, UTF-16 or Windows-1257. Save it as UTF-8.")
+    return str(best)

@@ -1,0 +1,38 @@
+"""How much of a window was crawled and read."""
+
+from dataclasses import dataclass
+
+from scoring.figures.scope import Scope, Window
+from store import companies, coverage
+from store.database import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What was scored is a company's own matter: see `Reputation.scored_share`."""
+
+    window: Window
+    gaps: dict[str, list[Window]]
+    """For each portal that is crawled, the days that were not."""
+    unread: int
+    """Stored articles of the window that are waiting to be matched to companies."""
+    unsearched: frozenset[int]
+    """Companies added or edited so lately that their history has not been looked up."""
+
+    @property
+    def crawled_share(self) -> float | None:
+        """Of the portals' days, from 0 to 1. None if no portal is crawled."""
+        missed = sum(gap.days for gaps in self.gaps.values() for gap in gaps)
+        return 1 - missed / (len(self.gaps) * self.window.days) if self.gaps else None
+
+
+def coverage_of(conn: Connection, scope: Scope, window: Window | None = None) -> Coverage:
+    days = window or scope.window
+    gaps = coverage.gaps(conn, days.first, days.last)
+    chosen = [portal for portal in gaps if not scope.portals or portal in scope.portals]
+    return Coverage(
+        days,
+        {portal: [Window(*gap) for gap in gaps[portal]] for portal in chosen},
+        coverage.unread(conn, days.first, days.last),
+        frozenset(company.id for company in companies.unsearched(conn)),
+    )

@@ -1,0 +1,135 @@
+"""A company's figure in a window, and the ranking of many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+import numpy as np
+
+from scoring import indices
+from scoring.figures.estimates import Clusters, Difference, Estimate, difference, estimate
+from scoring.figures.scope import Scope, Window
+from store import counts
+from store.counts import Counts, Flag
+from store.database import Connection, snapshot
+from store.records import Company
+
+CHANGE_OVER = timedelta(days=30)
+# An article that is left out is put down to the first of these that it has. Waiting comes last: it says how much of
+# the figure is still to come.
+REASONS = (
+    *(Flag.NOT_THIS_COMPANY, Flag.EXCLUDED, Flag.SPONSORED, Flag.PAYWALLED, Flag.PRESS_RELEASE, Flag.PASSING),
+    *(Flag.SET_ASIDE, Flag.PENDING),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reputation:
+    """Every estimate is None with no articles. All but the last two follow the scope's whole-article or focused view."""
+
+    articles: int
+    stories: int
+    positive_articles: int
+    negative_articles: int
+    neutral_articles: int
+    corrected_articles: int
+    left_out: dict[Flag, int]
+    """Articles beside the figure, by reason."""
+    ari: Estimate | None
+    cmf: Estimate | None
+    cme: Estimate | None
+    focused_ari: Estimate | None
+    janis_fadner: Estimate | None
+
+    @property
+    def scored_share(self) -> float:
+        """Of the articles that belong in the figure, from 0 to 1."""
+        due = self.articles + self.left_out[Flag.PENDING] + self.left_out[Flag.SET_ASIDE]
+        return self.articles / due if due else 1.0
+
+
+def reputation(found: Counts, scope: Scope) -> Reputation:
+    """Of one company's mentions, or of a pool's."""
+    counted = scope.counted(found)
+    f, u, n = scope.tallies(counted)
+    about = counted.about_f, counted.about_u, counted.about_n
+    others = np.maximum(0, counted.f + counted.u + counted.n - sum(about))
+    clusters = Clusters(counted.story)
+    return Reputation(
+        articles=len(counted),
+        stories=len(clusters.stories),
+        positive_articles=int((f > u).sum()),
+        negative_articles=int((f < u).sum()),
+        neutral_articles=int((f == u).sum()),
+        corrected_articles=int(np.count_nonzero(counted.flags & int(Flag.CORRECTED))) if scope.corrected else 0,
+        left_out=_left_out(found, scope),
+        ari=clusters.estimate(indices.ari(f, u, n)),
+        cmf=clusters.estimate(indices.cmf(f, u, n)),
+        cme=clusters.estimate(indices.cme(f, u, n)),
+        focused_ari=clusters.estimate(indices.ari(*about)),
+        janis_fadner=clusters.estimate(indices.janis_fadner(*about, others)),
+    )
+
+
+def _left_out(found: Counts, scope: Scope) -> dict[Flag, int]:
+    tally = dict.fromkeys(REASONS, 0)
+    for flags, articles in zip(*np.unique(found.flags & int(scope.left_out), return_counts=True), strict=True):
+        if flags:
+            tally[first_reason(int(flags))] += int(articles)
+    return tally
+
+
+def first_reason(flags: int) -> Flag:
+    return next(reason for reason in REASONS if flags & reason.value)
+
+
+def headline(found: Counts, scope: Scope) -> Estimate | None:
+    """ARI% alone."""
+    counted = scope.counted(found)
+    return estimate(scope.scores(counted), counted.story)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    company: Company
+    reputation: Reputation
+    change: float | None
+    """In points of ARI%, since the same figure 30 days earlier."""
+    share_of_voice: float | None
+    """Its articles as a percentage of those of all the companies ranked."""
+
+
+def ranking(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[Standing]:
+    """The best first; then those with too few stories to rank, and those with none."""
+    earlier = replace(scope, as_of=scope.as_of - CHANGE_OVER)
+    found = scope.load(conn, [company.id for company in companies], Window(earlier.window.first, scope.as_of))
+    now, before = scope.window.cut(found), scope.counted(earlier.window.cut(found))
+    voices = len(scope.counted(now))
+    standings = []
+    for company in companies:
+        figure, old = reputation(now.of(company.id), scope), scope.scores(before.of(company.id))
+        change = figure.ari.mean - float(old.mean()) if figure.ari and len(old) else None
+        standings.append(Standing(company, figure, change, 100 * figure.articles / voices if voices else None))
+    return sorted(standings, key=_rank)
+
+
+def _rank(standing: Standing) -> tuple[int, float]:
+    figure = standing.reputation.ari
+    return (figure.too_few, -figure.mean) if figure else (2, 0.0)
+
+
+def group_reputation(conn: Connection, scope: Scope, companies: Sequence[Company]) -> Reputation:
+    return reputation(scope.pooled(scope.load(conn, [company.id for company in companies])), scope)
+
+
+def by_portal(conn: Connection, scope: Scope, company: int) -> dict[str, Reputation]:
+    with snapshot(conn):
+        found = scope.load(conn, [company])
+        portals = counts.articles_by_portal(conn, scope.choice(conn, [company]))
+    return {portal: reputation(found[np.isin(found.article, articles)], scope) for portal, articles in portals.items()}
+
+
+def compare(first: Counts, second: Counts, scope: Scope) -> Difference | None:
+    """Whether two companies' ARI% really differ. None if either has too few stories."""
+    ours, theirs = scope.counted(first), scope.counted(second)
+    return difference((scope.scores(ours), scope.scores(theirs)), (ours.story, theirs.story))

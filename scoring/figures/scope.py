@@ -1,0 +1,111 @@
+"""Which articles a figure is made of."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+from dateutil.relativedelta import relativedelta
+
+from scoring.indices import Scores, ari
+from store import counts, tones
+from store.counts import Choice, Counts, Flag, Integers
+from store.database import Connection, snapshot
+
+DAY = timedelta(days=1)
+TWO_YEARS = relativedelta(years=2)
+LENGTHS = {
+    "7d": relativedelta(days=7),
+    "30d": relativedelta(days=30),
+    "90d": relativedelta(days=90),
+    "1y": relativedelta(years=1),
+    "2y": TWO_YEARS,
+}
+"""The windows on offer, by the names that addresses and commands use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Days in Vilnius, both ends included."""
+
+    first: date
+    last: date
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    def cut(self, found: Counts) -> Counts:
+        return found[(found.day >= self.first.toordinal()) & (found.day <= self.last.toordinal())]
+
+
+def window_ending(day: date, length: relativedelta = TWO_YEARS) -> Window:
+    return Window(day - length + DAY, day)
+
+
+def month_of(day: date) -> Window:
+    return Window(day.replace(day=1), day + relativedelta(day=31))
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    as_of: date
+    tool: str
+    length: relativedelta = TWO_YEARS
+    portals: tuple[str, ...] = ()
+    """Empty for all."""
+    focused: bool = False
+    """Only the sentences about the company, with the tone toward it."""
+    passing: bool = False
+    sponsored: bool = False
+    paywalled: bool = False
+    press_releases: bool = True
+    corrected: bool = True
+    """Without, analysts' tones and exclusions are ignored. "Not this company" always holds."""
+
+    @property
+    def window(self) -> Window:
+        return window_ending(self.as_of, self.length)
+
+    @property
+    def left_out(self) -> Flag:
+        """An article with any of these is not in the figure."""
+        brought_in = {
+            Flag.PASSING: self.passing,
+            Flag.SPONSORED: self.sponsored,
+            Flag.PAYWALLED: self.paywalled,
+            Flag.PRESS_RELEASE: self.press_releases,
+            Flag.EXCLUDED: not self.corrected,
+        }
+        optional = Flag(sum(flag for flag, wanted in brought_in.items() if not wanted))
+        return optional | Flag.NOT_THIS_COMPANY | Flag.PENDING | Flag.SET_ASIDE
+
+    def counted(self, found: Counts) -> Counts:
+        return found[found.flags & int(self.left_out) == 0]
+
+    def tallies(self, found: Counts) -> tuple[Integers, Integers, Integers]:
+        return (found.about_f, found.about_u, found.about_n) if self.focused else (found.f, found.u, found.n)
+
+    def scores(self, found: Counts) -> Scores:
+        return ari(*self.tallies(found))
+
+    def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Choice:
+        version, days = tones.shown_version(conn, self.tool), window or self.window
+        return Choice(version.id if version else 0, list(companies), days.first, days.last, list(self.portals) or None)
+
+    def load(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Counts:
+        """Every mention of the companies in the window, or in another, counted or not."""
+        with snapshot(conn):
+            return counts.load(conn, self.choice(conn, companies, window), self.corrected)
+
+    def pooled(self, found: Counts) -> Counts:
+        """Several companies as one: an article counts once, with the sentences about all of them that it counts for."""
+        left_out = found.flags & int(self.left_out) != 0
+        ordered = found[np.lexsort((left_out, found.article, found.day))]
+        starts = np.flatnonzero(np.diff(ordered.article, prepend=-1))
+        pool = ordered[starts]
+        pool.company[:] = 0
+        counting = ordered.flags & int(self.left_out) == 0
+        for name in ("about_f", "about_u", "about_n"):
+            getattr(pool, name)[:] = np.add.reduceat(getattr(ordered, name) * counting, starts)
+        return pool

@@ -1,0 +1,115 @@
+"""The sentences behind an article's score."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from scoring import passages
+from scoring.counting import Amendments, amendments
+from store import articles, corrections, mentions, tones
+from store.articles import StoredArticle
+from store.corrections import Correction
+from store.database import Connection, snapshot
+from store.mentions import Reading
+from store.records import Judgement, Span, Tone
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    tone: Tone
+    """As it counts: after any correction."""
+    by_tool: Judgement
+    correction: Correction | None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    position: int
+    paragraph: int
+    """Zero for the title."""
+    text: str
+    verdict: Verdict | None
+    """None until it is scored."""
+    targets: dict[int, tuple[Span, ...]]
+    """For each company that it is about, the words of `text` that refer to it."""
+    toward: dict[int, Verdict]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    stored: StoredArticle
+    sentences: list[Sentence]
+    """Empty if it mentions no tracked company, or is waiting to be matched."""
+    prominent: dict[int, bool]
+    """For each company that it mentions."""
+    corrections: list[Correction]
+    """Oldest first, the undone ones included."""
+    error: str | None
+    """Why it was set aside."""
+
+
+def explain(
+    conn: Connection, article_ids: Collection[int], tool: str, corrected: bool = True
+) -> dict[int, Explanation]:
+    with snapshot(conn):
+        version = tones.shown_version(conn, tool)
+        version_id, reads_target = (version.id, version.reads_target) if version else (0, False)
+        stored = articles.by_ids(conn, article_ids)
+        readings = {
+            article: reading
+            for article, reading in mentions.readings(conn, stored).items()
+            if reading.revision == stored[article].revision
+        }
+        keys = set().union(*(passages.needed_keys(reading, reads_target) for reading in readings.values()))
+        judged = tones.judgements(conn, version_id, keys)
+        attempts = tones.attempts(conn, version_id, stored)
+        histories = defaultdict(list)
+        for correction in corrections.history(conn, stored):
+            histories[correction.article].append(correction)
+    explanations = {}
+    for article, each in stored.items():
+        reading, attempt = readings.get(article), attempts.get(article)
+        applied = histories[article] if corrected else []
+        explanations[article] = Explanation(
+            each,
+            _sentences(each.document, reading, judged, applied, reads_target) if reading else [],
+            {mention.company: mention.prominent for mention in reading.mentions} if reading else {},
+            histories[article],
+            attempt.error or "The process died while scoring it."
+            if attempt and attempt.tries >= tones.MAX_TRIES
+            else None,
+        )
+    return explanations
+
+
+def _sentences(
+    document: str, reading: Reading, judged: dict[int, Judgement], history: list[Correction], reads_target: bool
+) -> list[Sentence]:
+    texts = [document[start:end] for start, end in reading.sentences]
+    amended = amendments(history, texts)
+    found = []
+    paragraph = read_to = 0
+    for position, (span, key) in enumerate(zip(reading.sentences, reading.passages, strict=True)):
+        paragraph, read_to = paragraph + document.count("\n", read_to, span.start), span.start
+        found.append(
+            Sentence(position, paragraph, texts[position], _verdict(position, judged.get(key), amended), {}, {})
+        )
+    for mention in reading.mentions:
+        keys = passages.toward_keys(reading, mention, reads_target)
+        for position, passage in zip(
+            keys, passages.targeted_passages(document, reading.sentences, mention), strict=True
+        ):
+            sentence, by_tool = found[position], judged.get(keys[position])
+            sentence.targets[mention.company] = passage.target
+            if by_tool and sentence.verdict:
+                tone = amended.toward(position, mention.company, by_tool.tone, sentence.verdict.by_tool.tone)
+                sentence.toward[mention.company] = Verdict(
+                    Tone(tone), by_tool, amended.tones.get((position, mention.company))
+                )
+    return found
+
+
+def _verdict(position: int, by_tool: Judgement | None, amended: Amendments) -> Verdict | None:
+    return by_tool and Verdict(
+        Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None))
+    )

@@ -1,0 +1,105 @@
+"""Connections to PostgreSQL. They are in autocommit mode: work that belongs together uses `conn.transaction()`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+import psycopg
+from psycopg import sql
+from psycopg.rows import TupleRow
+from psycopg_pool import ConnectionPool
+
+from store.errors import UserError
+
+Connection = psycopg.Connection[TupleRow]
+
+DatabaseDown = psycopg.OperationalError
+"""The server is stopped, restarting, out of disk or unreachable; also raised when the pool has nothing to give."""
+
+# Statements are not prepared: a plan made for one batch's arrays, or for a table still small, is slow on the next.
+OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 10, "prepare_threshold": None}
+
+
+def connect(url: str) -> Connection:
+    try:
+        conn = psycopg.connect(url, client_encoding="utf8", **OPTIONS)
+    except psycopg.ProgrammingError:
+        # The library's message quotes the address, password included.
+        raise UserError("ATGARSIS_DATABASE_URL is not of the form postgresql://user:password@host/database.") from None
+    _configure(conn)
+    return conn
+
+
+def _configure(conn: Connection) -> None:
+    # Compiling a query takes longer than any of ours runs.
+    conn.execute("SET timezone = 'Europe/Vilnius'; SET jit = off; SET work_mem = '32MB'; SET random_page_cost = 1.5")
+
+
+class Database:
+    """A bounded pool, which finds its way back after the server restarts."""
+
+    def __init__(self, url: str, size: int = 8, wait: float = 10) -> None:
+        self.url = url
+        self._pool: ConnectionPool[Connection] = ConnectionPool(
+            url,
+            kwargs={"client_encoding": "utf8", **OPTIONS},
+            min_size=1,
+            max_size=size,
+            timeout=wait,
+            configure=_configure,
+            check=self._check,
+            reconnect_timeout=3,
+            open=True,
+        )
+
+    def _check(self, conn: Connection) -> None:
+        try:
+            ConnectionPool.check_connection(conn)
+        except DatabaseDown:
+            # The rest died with it, and the pool would pause before trying each.
+            self._pool.drain()
+            raise
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        with self._pool.connection() as conn:
+            yield conn
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def scalar(conn: Connection, query: str, params: Sequence[Any] | dict[str, Any] | None = None) -> Any:
+    """The first value of the first row, or None with no rows."""
+    row = conn.execute(query, params).fetchone()
+    return row[0] if row else None
+
+
+def column(conn: Connection, query: str, params: Sequence[Any] | dict[str, Any] | None = None) -> list[Any]:
+    return [row[0] for row in conn.execute(query, params).fetchall()]
+
+
+def copy_rows(conn: Connection, table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
+    """Adds rows in bulk. `columns` gives each column's PostgreSQL type."""
+    names = sql.SQL(", ").join(map(sql.Identifier, columns))
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(sql.Identifier(table), names)
+    with conn.cursor().copy(statement) as copy:
+        copy.set_types(list(columns.values()))
+        for row in rows:
+            copy.write_row(row)
+
+
+@contextmanager
+def snapshot(conn: Connection) -> Iterator[None]:
+    """Queries inside see the database as it was at one moment."""
+    outermost = conn.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+    with conn.transaction():
+        if outermost:
+            conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        yield

@@ -1,0 +1,34 @@
+"""Brings a database up to this version's schema, by the numbered files in `migrations`."""
+
+from pathlib import Path
+
+from store.database import Connection, column, scalar
+from store.errors import UserError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+OLDEST_SERVER = 15
+
+
+def migrate(conn: Connection, folder: Path = MIGRATIONS) -> None:
+    """Applies what is missing, all or nothing."""
+    _check_server(conn)
+    files = {int(file.name[:4]): file for file in sorted(folder.glob("*.sql"))}
+    with conn.transaction():
+        conn.execute("SELECT pg_advisory_xact_lock(hashtextextended('migrating', 0))")
+        conn.execute("CREATE TABLE IF NOT EXISTS migrations (number integer PRIMARY KEY)")
+        applied = set(column(conn, "SELECT number FROM migrations"))
+        if unknown := applied - files.keys():
+            raise UserError(
+                f"This database was written by a newer Atgarsis (schema {max(unknown)}; this one knows up to "
+                f"{max(files)}). Nothing was changed. Upgrade Atgarsis to open it."
+            )
+        for number in sorted(files.keys() - applied):
+            conn.execute(files[number].read_bytes())
+            conn.execute("INSERT INTO migrations VALUES (%s)", [number])
+
+
+def _check_server(conn: Connection) -> None:
+    if (major := conn.info.server_version // 10_000) < OLDEST_SERVER:
+        raise UserError(f"Atgarsis needs PostgreSQL {OLDEST_SERVER} or newer, and this server is version {major}.")
+    if (encoding := scalar(conn, "SHOW server_encoding")) != "UTF8":
+        raise UserError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
