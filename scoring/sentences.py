@@ -1,0 +1,187 @@
+"""A rule-based sentence splitter that keeps character offsets."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from scoring.dictionary import common_lemma
+from scoring.languages import language_data
+from store.records import Span
+
+VERSION = "1"
+
+# Every decision reads this many characters either side at most, which keeps the time linear.
+REACH = 200
+LONGEST_FOOTER = 600
+
+_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_STOP = re.compile(r"""([.!?…][.!?…]*+)(?:[“”"»'’)\]]|\s[“”»](?!\w))*+""")
+_NEXT = re.compile(r"""(\s*+)([-–—•*]\s*+)?((?:[„“"«‘‚'(\[]|,,){0,3}+\s?)([^\W_][\w\u0300-\u036f]{0,40})(\.\w*)?""")
+_LAST_WORD = re.compile(r"(?:(?<![^\W\d_])([^\W\d_])\.\s?)?(?<![^\W\d_])([^\W\d_]++)$")
+_NUMBERING = re.compile(r"\W{0,3}(?:\d{1,2}(?:\.\d{1,2}){0,5}|[IVX]{1,5})")
+_CLAUSE_BREAK = re.compile(r"[,;:]\s|\s[-–—]\s|(?<=\w{5})[.!?]\s")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CONTENT = re.compile(r"[^\W_]")
+_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
+
+
+@dataclass(frozen=True, slots=True)
+class _Rules:
+    language: str
+    leading: frozenset[str]
+    trailing: frozenset[str]
+    currencies: frozenset[str]
+    initials: frozenset[str]
+    openers: frozenset[str]
+    institutions: frozenset[str]
+    domains: frozenset[str]
+    verb: re.Pattern[str]
+    not_finite: re.Pattern[str]
+    footer: re.Pattern[str]
+    footer_hints: tuple[str, ...]
+
+
+@cache
+def _rules(language: str) -> _Rules:
+    data = language_data(language, "sentences")
+    lists = ("leading", "trailing", "currencies", "initials", "openers", "institutions", "domains")
+    return _Rules(
+        language=language,
+        verb=re.compile(data["verb"]),
+        not_finite=re.compile(data["not_finite"]),
+        footer=re.compile("|".join(data["footers"])),
+        footer_hints=tuple(data["footer_hints"]),
+        **{name: frozenset(data[name].split()) for name in lists},
+    )
+
+
+def split(text: str, language: str = "lt") -> list[Span]:
+    """The sentences of a text, without empty ones and copyright notices. A line break always ends one."""
+    return _split_from(text, 0, _rules(language))
+
+
+def split_document(document: str, language: str = "lt") -> list[Span]:
+    """As `split`, but the first line is the title: one sentence, whatever it holds."""
+    title = document.partition("\n")[0]
+    heading = [_trimmed(document, 0, len(title))] if title.strip(_BLANK) else []
+    return heading + _split_from(document, len(title), _rules(language))
+
+
+def is_footer(text: str, language: str = "lt") -> bool:
+    """Whether a sentence or a short paragraph is a copyright notice."""
+    rules = _rules(language)
+    if len(text) > LONGEST_FOOTER or not _hints_at_footer(text, rules):
+        return False
+    return rules.footer.search(" ".join(unicodedata.normalize("NFC", text).lower().split())) is not None
+
+
+def _hints_at_footer(text: str, rules: _Rules) -> bool:
+    lowered = unicodedata.normalize("NFC", text).lower()
+    return any(hint in lowered for hint in rules.footer_hints)
+
+
+def _split_from(text: str, start: int, rules: _Rules) -> list[Span]:
+    spans = [span for line in _LINE.finditer(text, start) for span in _split_line(text, *line.span(), rules)]
+    if _hints_at_footer(text, rules):
+        return [span for span in spans if not is_footer(text[span.start : span.end], rules.language)]
+    return spans
+
+
+def _split_line(text: str, start: int, end: int, rules: _Rules) -> Iterator[Span]:
+    for stop in _STOP.finditer(text, start, end):
+        following = _NEXT.match(text, stop.end(), end)
+        if following and _ends_sentence(text[max(start, stop.start() - REACH) : stop.start()], stop, following, rules):
+            if _CONTENT.search(text, start, stop.end()):
+                yield _trimmed(text, start, stop.end())
+            start = stop.end()
+    if _CONTENT.search(text, start, end):
+        yield _trimmed(text, start, end)
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    rest = text[start:end].lstrip(_BLANK)
+    start = end - len(rest)
+    return Span(start, start + len(rest.rstrip(_BLANK)))
+
+
+def _ends_sentence(before: str, stop: re.Match[str], following: re.Match[str], rules: _Rules) -> bool:
+    space, dash, opening, word, dotted = following.groups("")
+    mark, closed = stop[1], stop[0] != stop[1]
+    if not space and not _lost_its_space(before, word, rules):
+        return False
+    if word[0].islower() and not (mark == "." and not dash and _is_lower_case_name(opening, word, dotted, rules)):
+        return False
+    if mark != ".":
+        if closed and (dash or opening.startswith("(")):
+            return False
+        return _CONTENT.search(before) is not None and (not closed or _ends_quotation(before, following, rules))
+    if before[-8:].isalpha() and len(before) >= 8:
+        return True
+    if _NUMBERING.fullmatch(before.lstrip()):
+        return False
+    return _ends_at_full_stop(before, closed, following, rules)
+
+
+def _lost_its_space(before: str, word: str, rules: _Rules) -> bool:
+    """Tells "pelnas.Pernai" from "R.Karbauskis", "Pigu.Lt" and "3.5"."""
+    tail = before[-4:]
+    return tail.isalpha() and tail.islower() and word.istitle() and word.lower() not in rules.domains
+
+
+def _is_lower_case_name(opening: str, word: str, dotted: str, rules: _Rules) -> bool:
+    """Such as "airBaltic" and "lrytas.lt", which keep their small letter at a sentence's start."""
+    return not word.islower() or dotted[1:] in rules.domains or opening.startswith("„")
+
+
+def _ends_quotation(before: str, following: re.Match[str], rules: _Rules) -> bool:
+    """Tells quoted speech from a title inside a sentence: laida „Kas ir kodėl?“ Vilniuje nerodoma."""
+    lead_in, quote, _ = before.rpartition("„")
+    is_title = bool(quote) and lead_in.rstrip()[-1:].isalnum()
+    return not is_title or _opens_sentence(before, following, rules)
+
+
+def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rules: _Rules) -> bool:
+    last = _LAST_WORD.search(unicodedata.normalize("NFC", before[-14:]))
+    if not last:
+        return True
+    written, word = last[2], following[4]
+    short = f"{last[1]}.{written}".lower()
+    if short not in rules.leading and short not in rules.trailing:
+        short = written.lower()
+    if written.istitle() and (len(written) == 1 or short in rules.initials):
+        is_unit = before[-2:-1] in ("°", "/") or before[-2:-1].isdigit()
+        return closed or is_unit or (word.lower() in rules.openers and not following[5])
+    if len(written) > 1 and written.isupper():
+        return short not in rules.leading and not (word.isupper() and short in rules.trailing)
+    if short in rules.leading:
+        return closed or (word.istitle() and len(word) > 1 and word.lower() in rules.openers and not last[1])
+    if short in rules.trailing:
+        return _opens_sentence(before, following, rules)
+    return True
+
+
+def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> bool:
+    """After an abbreviation: an ordinary word owes its capital to a new sentence; a name needs a verb on each side."""
+    _, dash, opening, word, dotted = following.groups("")
+    word = unicodedata.normalize("NFC", word)
+    if word.lower() in rules.currencies or opening.startswith(("(", "[")) or (dash and not word.istitle()):
+        return False
+    if word.istitle() and not opening and not (dotted and len(word) <= 2):
+        lemma = common_lemma(word, rules.language)
+        if word.lower() in rules.openers or (lemma and lemma not in rules.institutions):
+            return _has_verb(before, rules) or word.lower() in rules.openers
+    after = following.string[following.start(4) : min(following.start(4) + REACH, following.endpos)]
+    if word[0].isdigit() and before.rstrip()[-8:].strip(" .")[-1:].isalpha() and not word[:4].isdigit():
+        return False
+    clause_before, clause_after = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
+    return _has_verb(clause_before, rules) and _has_verb(clause_after, rules)
+
+
+def _has_verb(clause: str, rules: _Rules) -> bool:
+    for word in _LETTERS.findall(unicodedata.normalize("NFC", clause).lower()):
+        lemma = common_lemma(word, rules.language)
+        if lemma and rules.verb.search(lemma) and not rules.not_finite.search(word):
+            return True
+    return False
