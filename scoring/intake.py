@@ -32,7 +32,7 @@ class Admission:
 
 
 def admit(conn: Connection, articles: Sequence[Article], now: datetime) -> list[Admission]:
-    """Stores, indexes and queues a batch, and says what became of each article. Of two with one key, the last stands."""
+    """Stores, indexes and queues a batch, and says what became of each. Of two with one key, the last stands."""
     given = {article.key: _tidy(article) for article in articles}
     with writing(conn):
         known = stored_articles.by_keys(conn, given)

@@ -1,8 +1,9 @@
 """How much of a window was crawled and read."""
 
 from dataclasses import dataclass
+from datetime import date
 
-from scoring.figures.scope import Scope, Window
+from scoring.figures.scope import DAY, Scope, Window
 from store import companies, coverage
 from store.database import Connection
 
@@ -12,6 +13,7 @@ class Coverage:
     """What was scored is a company's own matter: see `Reputation.scored_share`."""
 
     window: Window
+    """Its days that are over: today is never crawled to its end."""
     gaps: dict[str, list[Window]]
     """For each portal that is crawled, the days that were not."""
     unread: int
@@ -26,13 +28,14 @@ class Coverage:
         return 1 - missed / (len(self.gaps) * self.window.days) if self.gaps else None
 
 
-def coverage_of(conn: Connection, scope: Scope, window: Window | None = None) -> Coverage:
-    days = window or scope.window
+def coverage_of(conn: Connection, scope: Scope, today: date, window: Window | None = None) -> Coverage:
+    asked = window or scope.window
+    days = Window(asked.first, max(asked.first, min(asked.last, today - DAY)))
     gaps = coverage.gaps(conn, days.first, days.last)
     chosen = [portal for portal in gaps if not scope.portals or portal in scope.portals]
     return Coverage(
         days,
         {portal: [Window(*gap) for gap in gaps[portal]] for portal in chosen},
-        coverage.unread(conn, days.first, days.last),
+        coverage.unread(conn, asked.first, asked.last),
         frozenset(company.id for company in companies.unsearched(conn)),
     )

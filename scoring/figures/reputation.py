@@ -25,7 +25,7 @@ REASONS = (
 
 @dataclass(frozen=True, slots=True)
 class Reputation:
-    """Every estimate is None with no articles. All but the last two follow the scope's whole-article or focused view."""
+    """Every estimate is None with no articles. All but the last two follow the scope's `focused`."""
 
     articles: int
     stories: int

@@ -1,0 +1,56 @@
+"""Invented articles and a predictable tone tool, for tests whose subject is not the model."""
+
+import itertools
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from scoring import judging, matching
+from scoring.companies import save_company
+from scoring.figures.scope import Scope
+from scoring.intake import admit
+from store.records import VILNIUS, Article, Company, Judgement, Tone
+
+NOW = datetime(2027, 1, 2, 12, tzinfo=VILNIUS)
+SCOPE = Scope(NOW.date(), "keywords")
+GOOD, BAD, PLAIN = "Pelnas augo.", "Skirta bauda.", "Posėdis vyks rytoj."
+numbers = itertools.count(1)
+
+
+@dataclass
+class Keywords:
+    """"augo" is positive and "bauda" negative. Toward a company, only the words after its name count."""
+
+    name: str = "keywords"
+    version: str = "1"
+    reads_target: bool = True
+    asked: list = field(default_factory=list)
+
+    def judge(self, passages):
+        self.asked += passages
+        texts = [each.text[each.target[0].end :].split(",")[0] if each.target else each.text for each in passages]
+        return [Judgement(Tone(tone), tone) for tone in (("augo" in text) - ("bauda" in text) for text in texts)]
+
+
+def article(title, *paragraphs, published=NOW, portal="aidas", url=None, **more):
+    if isinstance(published, str):
+        published = datetime.fromisoformat(published).replace(tzinfo=VILNIUS)
+    url = url or f"https://{portal}.example/{next(numbers)}"
+    return Article(url, url, portal, published, title, "\n".join(paragraphs), **more)
+
+
+def track(conn, name, **more):
+    return save_company(conn, Company(name, **more))
+
+
+def publish(conn, *articles, tool=None):
+    """Stores, matches and scores them, and gives their ids."""
+    ids = [admission.id for admission in admit(conn, articles, NOW)]
+    process(conn, tool)
+    return ids
+
+
+def process(conn, tool=None):
+    tool = tool or Keywords()
+    version = judging.enrol(conn, tool)
+    while matching.match_next(conn, "lt") or judging.score_next(conn, tool, version):
+        pass
