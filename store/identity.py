@@ -52,6 +52,10 @@ def id_key(site: str, article_id: str) -> str:
     return f"{site}#{article_id}"
 
 
+def is_id_key(key: str) -> bool:
+    return "#" in key.partition("/")[0]
+
+
 def article_key(url: str) -> str:
     """The key by the address alone. `Portal.key` also knows a portal's own id pattern."""
     parts = urlsplit(clean_url(url))

@@ -1,5 +1,45 @@
 """Extracting saved pages."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def extract(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Saved pages.")],
+    url: Annotated[str, typer.Option(help="The pages' address. It picks the portal's rules.")],
+) -> None:
+    """Print what would be stored of each saved page, as a line of JSON."""
+    import json
+    from dataclasses import asdict
+    from datetime import UTC, datetime
+
+    from w3lib.encoding import html_to_unicode
+
+    from atgarsis.settings import read_settings
+    from crawler import extraction
+    from crawler.portal import load_portals, portal_for
+    from store.errors import UserError
+
+    settings = read_settings()
+    catalogue = load_portals(settings.home / "portals")
+    for problem in catalogue.broken.values():
+        typer.echo(f"atgarsis: left out: {problem}", err=True)
+    portal = portal_for(url, catalogue.portals)
+    if missing := [str(file) for file in files if not file.exists()]:
+        raise UserError(f"There is no such file: {', '.join(missing)}")
+    for file in files:
+        _, html = html_to_unicode(None, file.read_bytes())
+        outcome = extraction.extract(html, url, portal, datetime.now(UTC), settings.language)
+        if isinstance(outcome, extraction.Skipped):
+            found = {"skipped": outcome.reason}
+        else:
+            found = asdict(outcome.article) | {
+                "published": outcome.article.published.isoformat(),
+                "route": outcome.route,
+            }
+        typer.echo(json.dumps({"file": str(file)} | found, ensure_ascii=False))

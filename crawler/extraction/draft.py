@@ -1,0 +1,77 @@
+"""The title and text of a page, by the portal's selectors, by its structure or from its embedded data."""
+
+from dataclasses import dataclass, replace
+
+from crawler.extraction import embedded
+from crawler.extraction.body import Reading, find_body
+from crawler.extraction.headline import find_headline, title_of
+from crawler.extraction.layout import Box, Element, Layout, parse
+from crawler.extraction.margins import NO_MARGINS, Margins, margins_of
+from crawler.extraction.markup import Markup
+from crawler.extraction.outcome import Route
+from crawler.extraction.rules import Matches
+from crawler.extraction.text import article_lines, paragraphs
+
+# A page that shows no more than this may be showing only its lead.
+_LEAD_SIZE = 700
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    title: str
+    text: str = ""
+    route: Route = Route.GENERIC
+    margins: Margins = NO_MARGINS
+    among_teasers: bool = False
+    """The page is mostly other stories' teasers, and this text is not clearly anything else."""
+    published: str = ""
+    author: str = ""
+
+
+def shown_draft(root: Element, markup: Markup, matches: Matches, site: str, language: str) -> Draft:
+    layout = Layout(root, language, matches.roles)
+    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup))
+    title = title_of(reading.headline, layout, markup, site)
+    route, body = Route.SELECTOR, matches.body(reading)
+    if not (lines := article_lines(reading, body, markup.description)):
+        route, body = Route.GENERIC, find_body(reading, markup.description)
+        lines = article_lines(reading, body, markup.description)
+    text = paragraphs(lines)
+    if not text:
+        return Draft(title, among_teasers=_teaser_count(reading) >= 3)
+    stray = route is Route.GENERIC and _is_stray(reading, body[0], len(text), markup)
+    return Draft(title, text, route, margins_of(reading, body[0], lines), stray)
+
+
+def _teaser_count(reading: Reading) -> int:
+    return sum(line.is_link and len(line.text) >= 25 for line in reading.layout.lines)
+
+
+def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bool:
+    """Whether the best prose found is only a teaser, a footer or a section's introduction."""
+    if markup.declares_listing or any(map(reading.is_teaser, container.upwards())):
+        return True
+    headline = reading.headline
+    astray = headline is None or container.end <= headline.index or any(map(reading.is_apart, container.upwards()))
+    if markup.declares_article:
+        return astray and size < 300 and _teaser_count(reading) >= 3
+    named_like_section = headline is not None and len(headline.text.split()) < 3
+    return (astray or named_like_section) and size < 1000 and _teaser_count(reading) >= 3
+
+
+def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draft:
+    """The page's data takes over only where it holds much more of the article than the page shows."""
+    size = 0 if shown.among_teasers else len(shown.text)
+    found = [embedded.from_json_ld(markup), embedded.from_scripts(markup, url) if size < _LEAD_SIZE else None]
+    best = shown
+    for article in found:
+        if article is None or len(article.html) < 1.5 * size:
+            continue
+        layout = Layout(parse(article.html), language)
+        text = paragraphs(article_lines(Reading(layout, None), [layout.top], ""))
+        # JSON-LD bodies are often the container's whole text, captions and teasers included.
+        if len(text) > (1.5 if size < _LEAD_SIZE else 3) * size:
+            title = shown.title if article.title in shown.title and size else article.title or shown.title
+            best = replace(shown, title=title, text=text, route=Route.EMBEDDED, among_teasers=False)
+            best, size = replace(best, published=article.published, author=article.author), len(text)
+    return best

@@ -1,0 +1,51 @@
+"""What an element's class, id and microdata say that it is. These are hints: structure can overrule them."""
+
+import re
+from functools import cache, lru_cache
+
+from scoring.languages import language_data
+
+
+class Role:
+    """Bits of a plain integer: an `IntFlag` is too slow to test on every element."""
+
+    JUNK, LEAD, BODY, BYLINE, QUOTE, PAYWALL, BREADCRUMB, PICTURE, HIDDEN, RULED_OUT = (1 << bit for bit in range(10))
+
+
+_NAMES = {
+    "junk": r"comment(?!ary)|related|recommend|similar|popular|latest|trending|teaser|also|read more|readmore|more news|"
+    r"sidebar|side bar|aside|widget|footer|foot\b|copyright|disclaimer|masthead|site header|top ?bar|menu|nav\b|navbar|"
+    r"navigation|pagination|pager|share|sharing|social|follow|newsletter|subscri|donat|promo|banner|advert|ads?\b|adsby|"
+    r"dfp|caption|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|rating|"
+    r"tags\b|taglist|keywords|cookie|consent|gdpr|modal|pop ?up|login|bio\b|about author|author (?:box|info|desc)|"
+    r"sr only|screen reader|visually hidden|reply|disqus",
+    "picture": r"photo|foto|image|img|picture|thumb|media\b|video",
+    "lead": r"lead\b|intro|summary|standfirst|perex|excerpt|subtitle|subhead|sub title|description|abstract|annotation",
+    "body": r"(?:article|entry|post|story|news|single|main|full) ?(?:body|content|text)|body text|text\b|paragraph|prose",
+    "byline": r"author|byline|meta\b|date|time\b|publish|posted|source|signature",
+    "quote": r"quote|pullquote|blockquote",
+    "paywall": r"paywall|pay wall|paid content|(?:premium|content|article) (?:lock|wall|gate)|locked|subscribers only",
+    "breadcrumb": r"bread ?crumb",
+}
+_WORD_BREAK = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+# "has-sidebar" is no sidebar, WordPress adds a class for each of a post's tags, and "text-center" holds no article.
+_SAYS_NOTHING = re.compile(
+    r"(?:^|[-_])(?:has|with|without|no|not|non)[-_].*|^(?:tag|category|format|text|bg)-(?!lead|block|content).*|"
+    r"^elementor-widget.*|^field--type.*"
+)
+
+
+@lru_cache(maxsize=20_000)
+def role_of(names: str, language: str) -> int:
+    parts = (_SAYS_NOTHING.sub("", name) for name in names.split())
+    spelled = " | ".join(_WORD_BREAK.sub(" ", part) for part in parts).lower()
+    return sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
+
+
+@cache
+def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
+    local = language_data(language, "pages")["names"]
+    return [
+        (getattr(Role, role.upper()), re.compile(rf"\b(?:{'|'.join([english, *local.get(role, [])])})"))
+        for role, english in _NAMES.items()
+    ]

@@ -1,0 +1,126 @@
+"""The article's paragraphs: the lead and the body's lines, without what is set among them."""
+
+import re
+from itertools import takewhile
+
+from crawler.extraction.body import Reading
+from crawler.extraction.layout import HEADINGS, Box, Line
+from crawler.extraction.roles import Role
+from crawler.extraction.vocabulary import bare, phrases, words
+from scoring.sentences import is_footer
+
+_CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
+_PLACEHOLDER = re.compile(r"\[\[[^\[\]]{1,80}\]\]|\[/?(?:caption|gallery|embed|vc_)[^\[\]]{0,200}\]")
+
+
+def article_lines(reading: Reading, body: list[Box], description: str) -> list[Line]:
+    headline = reading.headline
+    lines = [
+        line
+        for box in body
+        for line in reading.layout.within(box)
+        if not (headline and line.index <= headline.index < box.end) and _is_text(line, box, reading)
+    ]
+    lines = _trimmed(_before_comments(lines, reading), reading)
+    if lines:
+        lines = _lead(reading, body[0], lines, description) + lines
+    return _without_repeats(lines, headline)
+
+
+def paragraphs(lines: list[Line]) -> str:
+    """A paragraph a line: a table's row is one, and so is a sentence that `<br>` broke."""
+    pieces = []
+    for previous, line in zip([None, *lines], lines, strict=False):
+        joined = previous is not None and (
+            (line.box.tag in ("td", "th") and line.box is not previous.box and line.box.parent is previous.box.parent)
+            or (line.box is previous.box and line.text[0].islower() and not previous.ends_sentence)
+        )
+        pieces += [" " if joined else "\n", _PLACEHOLDER.sub("", line.text).strip()]
+    return "".join(pieces).strip()
+
+
+def _is_text(line: Line, container: Box, reading: Reading) -> bool:
+    if reading.in_apart(line, container) or _CODE.match(line.text[:200]) or not _PLACEHOLDER.sub("", line.text).strip():
+        return False
+    # A sentence may be all link, but then its full stop is usually left outside.
+    if line.is_link and not (line.text.endswith(".") and line.box.tag == "p" and line.linked < len(line.text)):
+        return False
+    language, lower = reading.layout.language, line.text.lower()
+    inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
+    if len(lower) < 150 and any(box.role & Role.BYLINE for box in inner):
+        return False
+    if len(lower) < 300 and (phrases(language, "captions").search(lower) or phrases(language, "paywall").search(lower)):
+        return False
+    return not (phrases(language, "asides").match(lower) or is_footer(line.text, language))
+
+
+def _before_comments(lines: list[Line], reading: Reading) -> list[Line]:
+    if not lines:
+        return lines
+    comments = phrases(reading.layout.language, "comments")
+    first = next((line for line in lines if line.is_prose), lines[0])
+    for line in reading.layout.lines[first.index : lines[-1].index]:
+        if line.box.tag in HEADINGS and not line.linked and comments.match(line.text.lower()):
+            return [kept for kept in lines if kept.index < line.index]
+    return lines
+
+
+def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
+    """Without the bylines, dates and buttons at either end, nor a heading whose list of links has gone."""
+    credits = phrases(reading.layout.language, "credits")
+
+    def is_furniture(line: Line) -> bool:
+        if credits.fullmatch(line.text.lower()):
+            return True
+        return not (line.ends_sentence or len(line.text) >= 70 or line.box.tag in ("li", "td"))
+
+    kept = [index for index, line in enumerate(lines) if not is_furniture(line)]
+    if not kept:
+        return []
+    start, end = kept[0], kept[-1] + 1
+    if start and lines[start - 1].box.tag in HEADINGS and lines[start - 1].box.parent is lines[start].box.parent:
+        start -= 1
+    while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or lines[end - 1].text.endswith(":")):
+        end -= 1
+    return lines[start:end]
+
+
+def _lead(reading: Reading, container: Box, body: list[Line], description: str) -> list[Line]:
+    """Prose between the headline and the body. Captions stand there too, so it has to earn its place."""
+    first = body[0].index
+    start = reading.headline.index + 1 if reading.headline and reading.headline.index < first else max(0, first - 8)
+    opening, rest = bare(description)[:40], bare(" ".join(line.text for line in body[:3]))
+    lead = []
+    for line in reading.layout.lines[start : min(first, start + 150)]:
+        if len(line.text) < 30 or line.is_link or bare(line.text)[:-1] in rest:
+            continue
+        own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
+        described = len(opening) > 20 and bare(line.text[:80]).startswith(opening)
+        named = any(box.role & Role.LEAD for box in own[:3])
+        plain = line.is_prose and reading.headline is not None and start > reading.headline.index
+        if not (described or named or plain):
+            continue
+        # What both its name and the description call the lead is one, wherever it stands.
+        if _is_text(line, line.box if described and named else container, reading):
+            lead.append(line)
+    return lead
+
+
+def _without_repeats(lines: list[Line], headline: Line | None) -> list[Line]:
+    """Without pull quotes, and without the second copy that pages keep for small screens."""
+    quotes = {line for line in lines if any(box.role & Role.QUOTE for box in (line.box, line.box.parent) if box)}
+    said = {triple for line in lines if quotes and line not in quotes for triple in _triples(line)}
+    seen = {headline.text} if headline else set()
+    kept = []
+    for line in lines:
+        triples = _triples(line) if line in quotes else []
+        pulled = sum(triple in said for triple in triples) > len(triples) / 2
+        if not pulled and (line.text not in seen or len(line.text) < 30):
+            kept.append(line)
+        seen.add(line.text)
+    return kept
+
+
+def _triples(line: Line) -> list[tuple[str, str, str]]:
+    found = words(line.text)
+    return list(zip(found, found[1:], found[2:], strict=False))
