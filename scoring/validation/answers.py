@@ -1,0 +1,26 @@
+"""What a tool says of a whole item, be it one sentence or an article."""
+
+from collections.abc import Sequence
+
+from scoring.passages import passage_key
+from scoring.tone.tool import Passage
+from store import tones
+from store.coding import Item
+from store.database import Connection
+from store.records import Judgement, Tone
+
+
+def overall(sentences: Sequence[Judgement]) -> Judgement:
+    """A text of several sentences is judged as the figures judge an article: by (f − u) / T."""
+    if len(sentences) == 1:
+        return sentences[0]
+    balance = sum(sentence.tone for sentence in sentences)
+    return Judgement(Tone((balance > 0) - (balance < 0)), balance / len(sentences))
+
+
+def stored_answers(conn: Connection, tool: str, items: Sequence[Item]) -> list[Judgement | None]:
+    """By the version that figures use, and before any correction. None where it has not scored the item."""
+    version = tones.shown_version(conn, tool)
+    keys = [[passage_key(Passage(sentence)) for sentence in item.sentences] for item in items]
+    known = tones.judgements(conn, version.id, set().union(*keys)) if version else {}
+    return [overall([known[key] for key in own]) if known.keys() >= set(own) else None for own in keys]
