@@ -18,7 +18,7 @@ numbers = itertools.count(1)
 
 @dataclass
 class Keywords:
-    """"augo" is positive and "bauda" negative. Toward a company, only the words after its name count."""
+    """ "augo" is positive and "bauda" negative. Toward a company, only the words after its name count."""
 
     name: str = "keywords"
     version: str = "1"

@@ -1,0 +1,46 @@
+"""What is due. It follows from the recorded runs, so downtime, sleep and a change of worker need no special case."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, time, timedelta
+
+from apscheduler.triggers.cron import CronTrigger
+
+from store import runs
+from store.database import Database
+from store.errors import UserError
+from store.records import VILNIUS, Clock, day_of
+from store.runs import Run
+
+POLL, NIGHTLY, BACKFILL = "poll", "nightly", "backfill"
+
+
+class Stopped(Exception):
+    """The worker is shutting down. The run stays unfinished, and is due again at the next start."""
+
+
+def nightly_is_due(last: Run | None, at: time, now: datetime) -> bool:
+    """Once however many nights were missed, and once a day even when the clocks repeat or skip the hour."""
+    if last is None:
+        return True
+    started = last.started_at.astimezone(VILNIUS)
+    tonight_is_done = started.time() >= at
+    midnight = datetime.combine(day_of(started) + timedelta(days=tonight_is_done), time(), VILNIUS)
+    due: datetime = CronTrigger(hour=at.hour, minute=at.minute, timezone=VILNIUS).get_next_fire_time(None, midnight)
+    return now.astimezone(UTC) >= due.astimezone(UTC)
+
+
+def interval_is_over(last: Run | None, interval: timedelta, now: datetime) -> bool:
+    return last is None or now.astimezone(UTC) - last.started_at.astimezone(UTC) >= interval
+
+
+def record(database: Database, job: str, clock: Clock, work: Callable[[], object]) -> None:
+    """Does the work as a recorded run. One that fails is finished too: it waits for its next turn."""
+    with database.connection() as conn:
+        run = runs.start(conn, job, clock())
+    error = None
+    try:
+        work()
+    except (UserError, OSError) as failure:
+        error = str(failure)
+    with database.connection() as conn:
+        runs.finish(conn, run, clock(), error)

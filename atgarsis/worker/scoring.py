@@ -1,0 +1,50 @@
+"""Matching and scoring with the configured tools, a batch at a time."""
+
+from datetime import datetime, timedelta
+
+from atgarsis.settings import Settings
+from atgarsis.tone_tools import open_tool
+from scoring import judging, matching
+from scoring.tone.tool import ToolUnavailable
+from store.database import Connection
+from store.records import Clock
+from store.tones import ToolVersion
+
+RETRY_TOOL_AFTER = timedelta(minutes=1)
+
+
+class Scorer:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self.tools = [open_tool(settings, name) for name in settings.tone_tool_names]
+        self.versions: dict[str, ToolVersion] = {}
+        self.troubles: dict[str, str] = {}
+        """Why a tool cannot run, by its name. Its articles stay pending: no other tool stands in."""
+        self._language = settings.language
+        self._clock = clock
+        self._resting_until: dict[str, datetime] = {}
+
+    def enrol(self, conn: Connection) -> None:
+        for tool in self.tools:
+            if tool.name not in self.versions:
+                self.versions[tool.name] = judging.enrol(conn, tool)
+
+    def step(self, conn: Connection) -> int:
+        """Matches a batch and scores a batch. Returns how many articles that was: zero when there is nothing to do."""
+        self.enrol(conn)
+        return matching.match_next(conn, self._language) + self._score(conn)
+
+    def _score(self, conn: Connection) -> int:
+        """A tool has its turn when those before it have nothing left."""
+        for tool in self.tools:
+            if tool.name in self._resting_until and self._clock() < self._resting_until[tool.name]:
+                continue
+            try:
+                scored = judging.score_next(conn, tool, self.versions[tool.name])
+            except ToolUnavailable as error:
+                self.troubles = self.troubles | {tool.name: str(error)}
+                self._resting_until[tool.name] = self._clock() + RETRY_TOOL_AFTER
+                continue
+            self.troubles = {name: trouble for name, trouble in self.troubles.items() if name != tool.name}
+            if scored:
+                return scored
+        return 0

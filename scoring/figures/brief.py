@@ -1,0 +1,117 @@
+"""What is new since a given time, and the sentence that shows why an article matters to a company."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import numpy as np
+from store.health import PortalHealth, State, portal_health
+
+from scoring.figures.estimates import Estimate
+from scoring.figures.listing import Entry, entries
+from scoring.figures.reputation import headline
+from scoring.figures.scope import Scope, Window
+from scoring.figures.sentences import Sentence, explain
+from scoring.figures.spikes import Spike, spikes
+from store import arrivals
+from store.counts import Counts, Flag
+from store.database import Connection, snapshot
+from store.records import Company, day_of
+
+FOUND_LATE = timedelta(days=1)
+"""An article stored after the last brief is news if it was published at most this long before it. Older is backfill."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    entry: Entry
+    """The story's worst copy."""
+    copies: int
+    """Its new articles, this one included."""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    company: Company
+    items: list[Item]
+    """A story each, the worst first; then those waiting to be scored."""
+    ari: Estimate | None
+    """Of the new articles alone."""
+    left_out: int
+    """New articles that would not count in a figure, such as passing mentions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    since: datetime
+    until: datetime
+    spikes: dict[Company, Spike]
+    news: list[News]
+    """The company with the worst story first."""
+    quiet: list[Company]
+    """Nothing was found on them. That means no coverage only on the portals that were crawled."""
+    crawled: list[PortalHealth]
+    not_crawled: list[PortalHealth]
+    """Failing, or with no good crawl since the brief's start."""
+
+
+def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: datetime, now: datetime) -> Brief:
+    """The scope gives the tool, the portals and the switches; its as-of day and length are not used."""
+    scope, earliest = replace(scope, as_of=day_of(now)), since - FOUND_LATE
+    with snapshot(conn):
+        found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
+        found = found[np.isin(found.article, arrivals.stored_between(conn, since, now, earliest))]
+        due = found[found.flags & int(scope.left_out & ~(Flag.PENDING | Flag.SET_ASIDE)) == 0]
+        listed: dict[int, list[Entry]] = {}
+        for entry in entries(conn, due, scope):
+            listed.setdefault(entry.company, []).append(entry)
+        bursts = spikes(conn, scope, companies)
+        portals = [each for each in portal_health(conn, now) if each.enabled]
+    portals = [each for each in portals if not scope.portals or each.name in scope.portals]
+    crawled = [p for p in portals if p.state != State.FAILING and p.last_success and p.last_success >= since]
+    news = [_news(each, listed[each.id], found.of(each.id), scope) for each in companies if each.id in listed]
+    return Brief(
+        since,
+        now,
+        bursts,
+        sorted(news, key=lambda each: _worst_first(each.items[0].entry)),
+        [company for company in companies if company.id not in listed],
+        crawled,
+        [portal for portal in portals if portal not in crawled],
+    )
+
+
+def _news(company: Company, listed: list[Entry], found: Counts, scope: Scope) -> News:
+    stories: dict[int, list[Entry]] = {}
+    for entry in sorted(listed, key=_worst_first):
+        stories.setdefault(entry.story, []).append(entry)
+    items = [Item(copies[0], len(copies)) for copies in stories.values()]
+    return News(company, items, headline(found, scope), len(found) - len(listed))
+
+
+def _worst_first(entry: Entry) -> tuple[bool, float]:
+    return entry.ari is None, entry.ari or 0.0
+
+
+def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tuple[int, int], Sentence]:
+    """By article and company: a sentence about the company, below the title if there is one, that leans as the article.
+
+    Its `targets[company]` are the words that name the company.
+    """
+    explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected)
+    chosen = {}
+    for entry in listed:
+        about = [each for each in explained[entry.heading.id].sentences if entry.company in each.targets]
+        if about:
+            chosen[entry.heading.id, entry.company] = _most_telling(about, entry)
+    return chosen
+
+
+def _most_telling(about: list[Sentence], entry: Entry) -> Sentence:
+    leaning = np.sign(entry.tally.positive - entry.tally.negative)
+
+    def weight(sentence: Sentence) -> tuple[bool, bool]:
+        verdict = sentence.toward.get(entry.company)
+        return sentence.paragraph > 0, bool(verdict and verdict.tone == leaning)
+
+    return max(about, key=weight)
