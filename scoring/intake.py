@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from scoring.mentions import index_words
+from scoring.stories import link_copies
 from store import articles as stored_articles
 from store import mentions
 from store.database import Connection
@@ -43,6 +44,7 @@ def admit(conn: Connection, articles: Sequence[Article], now: datetime) -> list[
         if changed := new | revised:
             stored_articles.index(conn, {id_: _words(article) for id_, article in changed.items()})
             mentions.queue(conn, changed)
+            link_copies(conn, changed)
     outcomes = {key: Admission(old.id, Outcome.UNCHANGED) for key, old in known.items()}
     outcomes |= {article.key: Admission(id_, Outcome.REVISED) for id_, article in revised.items()}
     outcomes |= {article.key: Admission(id_, Outcome.NEW) for id_, article in new.items()}

@@ -105,10 +105,10 @@ def _refusal(draft: Draft, markup: Markup, language: str) -> Reason | None:
             return Reason.SOFT_404
         if any(map(phrases(language, "bot_block").search, titles)):
             return Reason.BOT_BLOCK
-    if _is_consent_wall(draft, language):
-        return Reason.CONSENT_WALL
     if draft.among_teasers and not markup.article:
         return Reason.LISTING
+    if _is_consent_wall(draft, language):
+        return Reason.CONSENT_WALL
     if draft.among_teasers or len(draft.text) < SHORTEST_TEXT:
         return Reason.NO_TEXT
     return None if is_written_in(language, draft.text) else Reason.OTHER_LANGUAGE

@@ -10,7 +10,7 @@ from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare, phrases
 
 _PARTS_OF_TEXT = HEADINGS | {"p", "li", "ul", "ol", "blockquote", "span", "strong", "b", "em", "i", "a", "dd", "dl"}
-_APART = Role.JUNK | Role.HIDDEN | Role.RULED_OUT | Role.BREADCRUMB
+_APART = Role.JUNK | Role.HIDDEN | Role.RULED_OUT | Role.BREADCRUMB | Role.PAYWALL
 
 
 @dataclass(slots=True)
@@ -19,44 +19,59 @@ class Reading:
 
     layout: Layout
     headline: Line | None
-    _apart: dict[Box, bool] = field(default_factory=dict)
+    _teasers: dict[Box, bool] = field(default_factory=dict)
 
     def is_apart(self, box: Box) -> bool:
         """Whether the box is something other than the article, whatever lies around it."""
-        if box not in self._apart:
-            own = box.tag in ("html", "body") or (self.headline is not None and self.headline in box)
-            self._apart[box] = not own and bool(box.role & _APART or self.is_teaser(box) or self._is_caption(box))
-        return self._apart[box]
+        return self.is_elsewhere(box) or (not self.holds_headline(box) and self._is_caption(box))
+
+    def is_elsewhere(self, box: Box) -> bool:
+        is_page = box.tag in ("html", "body") or self.holds_headline(box)
+        return not is_page and bool(box.role & _APART or self.is_teaser(box))
+
+    def holds_headline(self, box: Box) -> bool:
+        return self.headline is not None and self.headline in box
 
     def is_teaser(self, box: Box) -> bool:
         """Another story's linked title, with at most its summary after it."""
-        if box.end - box.start < 2 or (self.headline is not None and self.headline in box):
+        if box.end - box.start < 2 or self.holds_headline(box):
             return False
+        if box not in self._teasers:
+            self._teasers[box] = self._opens_with_linked_title(box)
+        return self._teasers[box]
+
+    def _opens_with_linked_title(self, box: Box) -> bool:
         opening = self.layout.lines[box.start : min(box.end, box.start + 5)]
         for line in takewhile(lambda line: not line.is_prose, opening):
-            if line.is_link and len(line.text) >= 12 and not line.box.role & (_APART | Role.BYLINE):
-                if line.box.tag in HEADINGS and (box.tag == "article" or self._paragraphs(box, 3) < 3):
-                    return True
-                if len(line.text) >= 25 and self._paragraphs(box, 2) < 2:
-                    return True
+            if not line.is_link or len(line.text) < 12:
+                continue
+            if any(inner.role & (_APART | Role.BYLINE) for inner in takewhile(box.__ne__, line.box.upwards())):
+                continue
+            if line.box.tag in HEADINGS and (box.tag == "article" or self._paragraphs(box) < 3):
+                return True
+            if len(line.text) >= 25 and self._paragraphs(box) < 2:
+                return True
         return False
 
-    def _paragraphs(self, box: Box, enough: int) -> int:
-        return min(enough, sum(line.is_prose for line in self.layout.lines[box.start : min(box.end, box.start + 60)]))
+    def _paragraphs(self, box: Box) -> int:
+        return sum(line.is_prose for line in self.layout.lines[box.start : min(box.end, box.start + 60)])
 
     def _is_caption(self, box: Box) -> bool:
-        if box.end - box.start > 4 or box.tag in ("td", "li") or box.role & (Role.LEAD | Role.QUOTE):
+        """A little text in one box with a picture."""
+        if not (box.pictures or box.role & Role.PICTURE) or box.role & (Role.LEAD | Role.QUOTE):
             return False
-        lines = self.layout.within(box)
-        size = sum(len(line.text) for line in lines)
-        if box.role & Role.PICTURE and (box.tag != "figure" or box.pictures):
-            return size < 500 and self._paragraphs(box, 2) < 2
-        return bool(box.pictures) and box.tag != "p" and not box.role & Role.BODY and size < 200
+        if box.end - box.start > 4 or box.tag in ("li", "html", "body") or self._paragraphs(box) > 1:
+            return False
+        size = sum(len(line.text) for line in self.layout.within(box))
+        if box.role & Role.PICTURE:
+            return size < 500 and (box.tag != "figure" or bool(box.pictures))
+        return box.tag != "p" and not box.role & Role.BODY and size < 200
 
     def in_apart(self, line: Line, around: Box) -> bool:
-        """Whether something between the line and the box that it shares with `around` is apart."""
-        outside = takewhile(lambda box: not (box.start <= around.start and around.end <= box.end), line.box.upwards())
-        return any(map(self.is_apart, outside))
+        return any(map(self.is_apart, line.boxes_outside(around)))
+
+    def titles_linked(self, start: int = 0, end: int | None = None) -> int:
+        return sum(line.is_link and len(line.text) >= 25 for line in self.layout.lines[start:end])
 
 
 def find_body(reading: Reading, description: str) -> list[Box]:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
+from itertools import takewhile
 
-from crawler.extraction.layout import Element, Line, tidy
+from crawler.extraction.layout import HEADINGS, Box, Element, Line, tidy
 from crawler.extraction.margins import Margins
 from crawler.extraction.markup import Markup, names_in
+from crawler.extraction.roles import Role, role_of
 from crawler.extraction.vocabulary import phrases
 from scoring.languages import language_data
 from store.records import VILNIUS, day_of
@@ -56,6 +58,24 @@ def publication_time(
     if first is None or first.time() != time():
         return first
     return next((moment for moment in believable if moment.date() == first.date() and moment.time() != time()), first)
+
+
+def own_stamp(markup: Markup, article: list[Box], language: str) -> str:
+    """The microdata time that no teaser, comment or other item encloses."""
+    own = {outer.element for box in article for outer in box.upwards()}
+    for stamp in markup.stamps:
+        around = list(takewhile(lambda element: element not in own, stamp.iterancestors()))
+        if not any(_is_other_item(element, language) for element in around):
+            return str(stamp.get("content") or stamp.get("datetime") or tidy("".join(stamp.itertext())))
+    return ""
+
+
+def _is_other_item(element: Element, language: str) -> bool:
+    if element.tag in ("html", "head", "body"):
+        return False
+    is_item = element.tag in ("article", "aside") or element.get("itemscope") is not None
+    has_title = any(heading.find(".//a") is not None for heading in element.iter(*HEADINGS))
+    return is_item or has_title or bool(role_of(element.get("class", ""), language) & Role.JUNK)
 
 
 def _is_clock(moment: datetime, now: datetime) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from crawler.extraction import embedded
 from crawler.extraction.body import Reading, find_body
+from crawler.extraction.dates import own_stamp
 from crawler.extraction.headline import find_headline, title_of
 from crawler.extraction.layout import Box, Element, Layout, parse
 from crawler.extraction.margins import NO_MARGINS, Margins, margins_of
@@ -36,15 +37,12 @@ def shown_draft(root: Element, markup: Markup, matches: Matches, site: str, lang
     if not (lines := article_lines(reading, body, markup.description)):
         route, body = Route.GENERIC, find_body(reading, markup.description)
         lines = article_lines(reading, body, markup.description)
-    text = paragraphs(lines)
+    text = paragraphs(lines, language)
     if not text:
-        return Draft(title, among_teasers=_teaser_count(reading) >= 3)
+        return Draft(title, among_teasers=reading.titles_linked() >= 3, published=own_stamp(markup, [], language))
+    stamp = own_stamp(markup, [body[0], *([reading.headline.box] if reading.headline else [])], language)
     stray = route is Route.GENERIC and _is_stray(reading, body[0], len(text), markup)
-    return Draft(title, text, route, margins_of(reading, body[0], lines), stray)
-
-
-def _teaser_count(reading: Reading) -> int:
-    return sum(line.is_link and len(line.text) >= 25 for line in reading.layout.lines)
+    return Draft(title, text, route, margins_of(reading, body[0], lines), stray, stamp)
 
 
 def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bool:
@@ -52,11 +50,15 @@ def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bo
     if markup.declares_listing or any(map(reading.is_teaser, container.upwards())):
         return True
     headline = reading.headline
-    astray = headline is None or container.end <= headline.index or any(map(reading.is_apart, container.upwards()))
+    if reading.titles_linked() < 3:
+        return False
+    if headline is None:
+        return size < (300 if markup.declares_article else 1000)
+    far = container.end <= headline.index or reading.titles_linked(headline.index, container.start) >= 10
+    astray = far or any(map(reading.is_elsewhere, container.upwards()))
     if markup.declares_article:
-        return astray and size < 300 and _teaser_count(reading) >= 3
-    named_like_section = headline is not None and len(headline.text.split()) < 3
-    return (astray or named_like_section) and size < 1000 and _teaser_count(reading) >= 3
+        return astray and size < 500
+    return size < 2000 if astray else size < 1000 and len(headline.text.split()) < 3
 
 
 def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draft:
@@ -68,10 +70,10 @@ def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draf
         if article is None or len(article.html) < 1.5 * size:
             continue
         layout = Layout(parse(article.html), language)
-        text = paragraphs(article_lines(Reading(layout, None), [layout.top], ""))
+        text = paragraphs(article_lines(Reading(layout, None), [layout.top], ""), language)
         # JSON-LD bodies are often the container's whole text, captions and teasers included.
         if len(text) > (1.5 if size < _LEAD_SIZE else 3) * size:
             title = shown.title if article.title in shown.title and size else article.title or shown.title
             best = replace(shown, title=title, text=text, route=Route.EMBEDDED, among_teasers=False)
-            best, size = replace(best, published=article.published, author=article.author), len(text)
+            best, size = replace(best, published=shown.published or article.published, author=article.author), len(text)
     return best

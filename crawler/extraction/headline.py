@@ -12,7 +12,7 @@ _COMMENT_COUNT = re.compile(r"\s*\(\d+\)$")
 
 
 def find_headline(layout: Layout, markup: Markup) -> Line | None:
-    """The heading that the page's declared titles repeat, or else its `h1`: the declared one may be for search engines."""
+    """The heading that the page's declared titles repeat, or else its `h1`: those may be for search engines."""
     declared = [bare(title) for title in markup.titles]
     openings = {part[:6].lower() for title in markup.titles for part in _SEPARATOR.split(title)}
     site = bare(markup.first("og:site_name"))

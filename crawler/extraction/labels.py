@@ -10,7 +10,6 @@ from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare, phrases
 from crawler.portal import Markers
 
-_SHORT_TEXT = 700
 _BYLINE_SEPARATOR = re.compile(r"\s*[|•·/,]\s*|\s+[–—-]\s+|\s*(?=\b\d{4}\b)|:\s+")
 
 
@@ -77,14 +76,12 @@ def is_paywalled(markup: Markup, margins: Margins, text: str, markers: Markers, 
     free = [node.get("isAccessibleForFree") for node in objects_in([markup.article, markup.page])]
     if any(str(value).lower() == "false" for value in (*free, markup.first("isaccessibleforfree"))):
         return True
-    if markup.first("article:content_tier") == "locked":
-        return True
-    if any(box.role & Role.PAYWALL for line in margins.ending[:6] for box in list(line.box.upwards())[:4]):
+    if margins.walled or markup.first("article:content_tier") == "locked":
         return True
     ending = [line.text.lower() for line in margins.ending]
-    if any(phrases(language, "paywall").search(line) for line in ending):
+    if any(map(phrases(language, "paywall").search, ending)):
         return True
     if any(bare(marker) in bare(line) for marker in markers.paywall for line in ending):
         return True
-    cut_short = len(text) < _SHORT_TEXT or text.endswith(("...", "…"))
-    return cut_short and any(phrases(language, "subscription").search(line) for line in ending[:4])
+    cut_short = text.endswith(("...", "…")) or any(map(phrases(language, "read_on").fullmatch, ending[:4]))
+    return cut_short and any(map(phrases(language, "subscription").search, ending[:4]))

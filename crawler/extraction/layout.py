@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from lxml import etree
 
@@ -11,13 +12,16 @@ from crawler.extraction.roles import Role, role_of
 Element = etree._Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_INLINE = frozenset(
-    ["a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "mark", "nobr", "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr", "o:p"]
-)
+_INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins",
+    "kbd", "mark", "nobr", "q", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var",
+    "wbr",
+})  # fmt: skip
 _PICTURES = frozenset({"img", "picture", "video", "iframe", "amp-img"})
-_UNREAD = frozenset(
-    ["head", "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select", "textarea", "button", "label", "input", "nav"]
-)
+_UNREAD = frozenset({
+    "head", "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select",
+    "textarea", "button", "label", "input", "nav", "meta", "link",
+})  # fmt: skip
 _TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Role.JUNK) | {
     "figure": Role.PICTURE,
     "blockquote": Role.QUOTE,
@@ -43,6 +47,10 @@ def parse(html: str) -> Element:
 def tidy(text: str) -> str:
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+def _is_link(anchor: Element) -> bool:
+    return anchor.get("href") is not None or not (anchor.get("name") or anchor.get("id"))
 
 
 @dataclass(slots=True, eq=False)
@@ -74,6 +82,11 @@ class Line:
     linked: int
     """How many of its characters are in links."""
     box: Box
+
+    def boxes_outside(self, container: Box) -> list[Box]:
+        """Its boxes, innermost first, up to the one that it shares with the container."""
+        start, end = container.start, container.end
+        return list(takewhile(lambda box: start < box.start or box.end < end, self.box.upwards()))
 
     @property
     def is_link(self) -> bool:
@@ -122,12 +135,13 @@ class Layout:
             elif tag == "br":
                 self._end_line(box)
             elif tag not in _UNREAD:
-                self._read_child(child, tag, box, in_link or (tag == "a" and child.get("href") is not None))
+                self._read_child(child, tag, box, in_link or (tag == "a" and _is_link(child)))
             if text := child.tail:
                 self._add(text, in_link)
 
     def _read_child(self, child: Element, tag: str, box: Box, in_link: bool) -> None:
-        if tag in _INLINE:
+        # Text pasted from Word brings tags such as <st1:place>.
+        if tag in _INLINE or ":" in tag:
             # Within a sentence a class only styles words. Alone, an inline element may be a caption or a lead.
             in_sentence = child not in self.ruled and (self._pieces or (child.tail or "").strip())
             if in_sentence or not (role := self._role(child, tag)):

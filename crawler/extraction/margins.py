@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crawler.extraction.body import Reading
-from crawler.extraction.layout import Box, Line
+from crawler.extraction.layout import HEADINGS, Box, Line
 from crawler.extraction.roles import Role
 
 
@@ -18,6 +18,8 @@ class Margins:
     below: list[Line]
     ending: list[Line]
     """Everything visible where the text stops, which is where a paywall stands."""
+    walled: bool = False
+    """Some of that is in a box named as a paywall."""
 
 
 NO_MARGINS = Margins([], [], [], [])
@@ -32,43 +34,52 @@ def margins_of(reading: Reading, container: Box, text: list[Line]) -> Margins:
     taken = set(text)
 
     def own(candidates: list[Line]) -> list[Line]:
-        return [
-            line
-            for line in candidates
-            if line not in taken and len(line.text) < 160 and _is_own(line, reading, container)
-        ]
+        short = (line for line in candidates if line not in taken and len(line.text) < 160)
+        return [line for line in short if _is_own(line, reading, container)]
 
     after = lines[text[-1].index + 1 : text[-1].index + 13]
+    ending = [line for line in after if not any(box.role & Role.HIDDEN for box in line.boxes_outside(container))]
     return Margins(
         above=own(lines[max(outer.start, top - 8) : top])[::-1],
         byline=own(lines[top + 1 : min(first.index, top + 150)]),
         below=own([line for line in after if line in frame]),
-        ending=[line for line in after if not any(box.role & Role.HIDDEN for box in _own_boxes(line, container))],
+        ending=ending,
+        walled=any(box.role & Role.PAYWALL for line in ending[:6] for box in line.boxes_outside(container)),
     )
 
 
-def _own_boxes(line: Line, container: Box) -> list[Box]:
-    return [box for box in line.box.upwards() if not (box.start <= container.start and container.end <= box.end)]
-
-
 def _is_own(line: Line, reading: Reading, container: Box) -> bool:
-    for box in _own_boxes(line, container):
+    for box in line.boxes_outside(container):
         if box.role & Role.BREADCRUMB:
             return True
-        is_masthead = (
-            box.tag == "header"
-            and not (reading.headline and reading.headline in box)
-            and box.end <= container.start
-            and box.parent is not None
-            and box.parent.tag == "body"
-        )
-        # A byline has the author's photograph beside it, and often shares a bar with the share buttons.
-        is_byline = (
-            (box.role | line.box.role) & Role.BYLINE
-            and box.end - box.start < 8
-            and not reading.is_teaser(box)
-            and not box.role & Role.JUNK
-        )
-        if is_masthead or (reading.is_apart(box) and not is_byline):
+        if _is_masthead(box, reading):
+            return False
+        if reading.is_teaser(box):
+            if _is_byline_of_links(box, reading, container):
+                continue
+            return False
+        # A date often shares a bar with the share buttons, and an author's box is no part of the text.
+        in_byline = (box.role | line.box.role) & Role.BYLINE and not box.role & (Role.HIDDEN | Role.RULED_OUT)
+        if reading.is_elsewhere(box) and not (in_byline and _is_bar(box, reading)):
+            return False
+        if box.role & Role.PICTURE and reading.is_apart(box) and not line.box.role & Role.BYLINE:
             return False
     return True
+
+
+def _is_byline_of_links(box: Box, reading: Reading, container: Box) -> bool:
+    """Links to an author or to tags look like a teaser's title, but stand alone, right under the headline."""
+    if reading.headline is None or not reading.headline.index < box.start < container.end or box.role & Role.JUNK:
+        return False
+    plain = not any(line.is_prose or line.box.tag in HEADINGS for line in reading.layout.within(box))
+    return plain and box.start - reading.headline.index < 5 and reading.titles_linked(box.start, box.end) < 3
+
+
+def _is_bar(box: Box, reading: Reading) -> bool:
+    few_lines = box.end - box.start < 10
+    return few_lines and not any(line.is_prose or len(line.text) > 60 for line in reading.layout.within(box))
+
+
+def _is_masthead(box: Box, reading: Reading) -> bool:
+    in_article = any(outer.tag in ("article", "main") for outer in box.upwards())
+    return box.tag == "header" and not in_article and not reading.holds_headline(box)

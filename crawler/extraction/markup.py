@@ -24,6 +24,8 @@ class Markup:
     page: dict[str, Any]
     """The JSON-LD of the page itself."""
     scripts: list[str]
+    stamps: list[Element]
+    """Elements that give a publication time. Teasers and comments have them too."""
 
     def first(self, *names: str) -> str:
         return next((self.meta[name] for name in names if name in self.meta), "")
@@ -47,21 +49,23 @@ class Markup:
 
 
 def read_markup(root: Element) -> Markup:
-    title, canonical, scripts = "", "", []
+    title, canonical, scripts, stamps = "", "", [], []
     meta: dict[str, str] = {}
     nodes: list[dict[str, Any]] = []
-    for element in root.iter("meta", "link", "script", "title"):
-        if element.tag == "meta":
+    for element in root.iter("meta", "link", "script", "title", "time"):
+        if "datePublished" in element.get("itemprop", "") or element.get("pubdate") is not None:
+            stamps.append(element)
+        elif element.tag == "meta":
             content = tidy(html.unescape(element.get("content", "")))
             for name in filter(None, map(element.get, ("property", "name", "itemprop")) if content else ()):
-                # Microdata in the body may be a teaser's or a comment's.
-                if name != element.get("itemprop") or not _in_other_item(element):
-                    meta.setdefault(name.lower(), content)
+                meta.setdefault(name.lower(), content)
         elif element.tag == "link":
             if element.get("rel", "").lower() == "canonical":
                 canonical = canonical or element.get("href", "").strip()
         elif element.tag == "title":
             title = title or tidy(element.text or "")
+        elif element.tag == "time":
+            continue
         elif "ld+json" in element.get("type", ""):
             with suppress(ValueError, RecursionError):
                 nodes.extend(_top_nodes(json.loads(element.text or "", strict=False)))
@@ -71,11 +75,7 @@ def read_markup(root: Element) -> Markup:
     shown = f"{title} {meta.get('og:title', '')}"
     own = [node for node in articles if len(articles) == 1 or names_in(node.get("headline"))[:25] in shown]
     page = next((node for node in nodes if "Page" in str(node.get("@type"))), {})
-    return Markup(title, canonical, meta, max(own, key=len, default={}), page, scripts)
-
-
-def _in_other_item(element: Element) -> bool:
-    return any(box.tag in ("aside", "li") or "Comment" in box.get("itemtype", "") for box in element.iterancestors())
+    return Markup(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
 
 
 def _top_nodes(data: Any) -> Iterator[dict[str, Any]]:

@@ -13,18 +13,18 @@ class Role:
 
 
 _NAMES = {
-    "junk": r"comment(?!ary)|related|recommend|similar|popular|latest|trending|teaser|also|read more|readmore|more news|"
-    r"sidebar|side bar|aside|widget|footer|foot\b|copyright|disclaimer|masthead|site header|top ?bar|menu|nav\b|navbar|"
-    r"navigation|pagination|pager|share|sharing|social|follow|newsletter|subscri|donat|promo|banner|advert|ads?\b|adsby|"
-    r"dfp|caption|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|rating|"
-    r"tags\b|taglist|keywords|cookie|consent|gdpr|modal|pop ?up|login|bio\b|about author|author (?:box|info|desc)|"
-    r"sr only|screen reader|visually hidden|reply|disqus",
+    "junk": r"comment(?!ary)|related|recommend|similar|popular|latest|trending|teaser|also|read ?more|more news|"
+    r"side ?bar|aside|widget|footer|foot\b|copyright|disclaimer|masthead|site header|top ?bar|menu|nav\b|navbar|"
+    r"navigation|pagination|pager|share|sharing|social|follow|newsletter|subscri|donat|promo|banner|advert|ads?\b|"
+    r"adsby|dfp|caption|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|"
+    r"rating|tags\b|taglist|keywords|cookie|consent|gdpr|modal|pop ?up|login|bio\b|about author|"
+    r"author (?:box|info|desc)|sr only|screen reader|visually hidden|reply|disqus",
     "picture": r"photo|foto|image|img|picture|thumb|media\b|video",
-    "lead": r"lead\b|intro|summary|standfirst|perex|excerpt|subtitle|subhead|sub title|description|abstract|annotation",
-    "body": r"(?:article|entry|post|story|news|single|main|full) ?(?:body|content|text)|body text|text\b|paragraph|prose",
+    "lead": r"lead\b|intro|summary|standfirst|perex|excerpt|sub ?title|subhead|description|abstract|annotation",
+    "body": r"(?:article|entry|post|story|news|single|main|full) ?(?:body|content|text)|text\b|paragraph|prose",
     "byline": r"author|byline|meta\b|date|time\b|publish|posted|source|signature",
     "quote": r"quote|pullquote|blockquote",
-    "paywall": r"paywall|pay wall|paid content|(?:premium|content|article) (?:lock|wall|gate)|locked|subscribers only",
+    "paywall": r"pay ?wall|paid content|(?:premium|content|article) (?:lock|wall|gate)|locked|subscribers only",
     "breadcrumb": r"bread ?crumb",
 }
 _WORD_BREAK = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")

@@ -1,13 +1,13 @@
 """The article's paragraphs: the lead and the body's lines, without what is set among them."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from crawler.extraction.body import Reading
-from crawler.extraction.layout import HEADINGS, Box, Line
+from crawler.extraction.layout import HEADINGS, Box, Line, tidy
 from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare, phrases, words
-from scoring.sentences import is_footer
+from scoring.sentences import LONGEST_FOOTER, is_footer, split
 
 _CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
 _PLACEHOLDER = re.compile(r"\[\[[^\[\]]{1,80}\]\]|\[/?(?:caption|gallery|embed|vc_)[^\[\]]{0,200}\]")
@@ -21,13 +21,13 @@ def article_lines(reading: Reading, body: list[Box], description: str) -> list[L
         for line in reading.layout.within(box)
         if not (headline and line.index <= headline.index < box.end) and _is_text(line, box, reading)
     ]
-    lines = _trimmed(_before_comments(lines, reading), reading)
+    lines = _trimmed(_before_the_end(lines, reading), reading)
     if lines:
         lines = _lead(reading, body[0], lines, description) + lines
     return _without_repeats(lines, headline)
 
 
-def paragraphs(lines: list[Line]) -> str:
+def paragraphs(lines: list[Line], language: str) -> str:
     """A paragraph a line: a table's row is one, and so is a sentence that `<br>` broke."""
     pieces = []
     for previous, line in zip([None, *lines], lines, strict=False):
@@ -35,7 +35,7 @@ def paragraphs(lines: list[Line]) -> str:
             (line.box.tag in ("td", "th") and line.box is not previous.box and line.box.parent is previous.box.parent)
             or (line.box is previous.box and line.text[0].islower() and not previous.ends_sentence)
         )
-        pieces += [" " if joined else "\n", _PLACEHOLDER.sub("", line.text).strip()]
+        pieces += [" " if joined else "\n", tidy(_PLACEHOLDER.sub("", _without_notice(line.text, language)))]
     return "".join(pieces).strip()
 
 
@@ -49,18 +49,31 @@ def _is_text(line: Line, container: Box, reading: Reading) -> bool:
     inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
     if len(lower) < 150 and any(box.role & Role.BYLINE for box in inner):
         return False
-    if len(lower) < 300 and (phrases(language, "captions").search(lower) or phrases(language, "paywall").search(lower)):
+    if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
-    return not (phrases(language, "asides").match(lower) or is_footer(line.text, language))
+    return not phrases(language, "asides").match(lower) and bool(_without_notice(line.text, language))
 
 
-def _before_comments(lines: list[Line], reading: Reading) -> list[Line]:
-    if not lines:
-        return lines
-    comments = phrases(reading.layout.language, "comments")
-    first = next((line for line in lines if line.is_prose), lines[0])
-    for line in reading.layout.lines[first.index : lines[-1].index]:
-        if line.box.tag in HEADINGS and not line.linked and comments.match(line.text.lower()):
+def _without_notice(text: str, language: str) -> str:
+    """A copyright notice is a paragraph of its own, or the end of the last one."""
+    if not is_footer(text[-LONGEST_FOOTER:], language):
+        return text
+    end = 0
+    for sentence in split(text, language):
+        if text[end : sentence.start].strip():
+            break
+        end = sentence.end
+    return text[:end] if end >= 60 else ""
+
+
+def _before_the_end(lines: list[Line], reading: Reading) -> list[Line]:
+    """Comments and a paywall's offers may share the article's container."""
+    first = next((line for line in lines if line.is_prose), None)
+    comments, paywall = (phrases(reading.layout.language, topic) for topic in ("comments", "paywall"))
+    for line in reading.layout.lines[first.index + 1 : lines[-1].index + 1] if first else ():
+        lower = line.text.lower() if len(line.text) < 200 else ""
+        is_wall = paywall.search(lower) and not any(box.role & Role.HIDDEN for box in line.box.upwards())
+        if is_wall or (line.box.tag in HEADINGS and not line.linked and comments.match(lower)):
             return [kept for kept in lines if kept.index < line.index]
     return lines
 
@@ -78,11 +91,17 @@ def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
     if not kept:
         return []
     start, end = kept[0], kept[-1] + 1
-    if start and lines[start - 1].box.tag in HEADINGS and lines[start - 1].box.parent is lines[start].box.parent:
+    if start and _is_subheading(lines[start - 1], lines[start]):
         start -= 1
     while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or lines[end - 1].text.endswith(":")):
         end -= 1
     return lines[start:end]
+
+
+def _is_subheading(line: Line, following: Line) -> bool:
+    beside = line.box.parent is following.box.parent and line.index + 1 == following.index
+    is_bold = any(child.tag in ("b", "strong") for child in line.box.element) and line.box.tag == "p"
+    return beside and (line.box.tag in HEADINGS or is_bold) and not re.search(r"\d{4}", line.text)
 
 
 def _lead(reading: Reading, container: Box, body: list[Line], description: str) -> list[Line]:
@@ -106,21 +125,21 @@ def _lead(reading: Reading, container: Box, body: list[Line], description: str) 
     return lead
 
 
+def _is_quotation(line: Line) -> bool:
+    marked = any(box.role & Role.QUOTE for box in (line.box, line.box.parent) if box)
+    return marked or (line.text[0] in '„“"' and line.text[-1] in '“”"')
+
+
 def _without_repeats(lines: list[Line], headline: Line | None) -> list[Line]:
     """Without pull quotes, and without the second copy that pages keep for small screens."""
-    quotes = {line for line in lines if any(box.role & Role.QUOTE for box in (line.box, line.box.parent) if box)}
-    said = {triple for line in lines if quotes and line not in quotes for triple in _triples(line)}
+    quotes = set(filter(_is_quotation, lines))
+    said = {pair for line in lines if quotes and line not in quotes for pair in pairwise(words(line.text))}
     seen = {headline.text} if headline else set()
     kept = []
     for line in lines:
-        triples = _triples(line) if line in quotes else []
-        pulled = sum(triple in said for triple in triples) > len(triples) / 2
+        pairs = list(pairwise(words(line.text))) if line in quotes else []
+        pulled = sum(pair in said for pair in pairs) > len(pairs) / 2
         if not pulled and (line.text not in seen or len(line.text) < 30):
             kept.append(line)
         seen.add(line.text)
     return kept
-
-
-def _triples(line: Line) -> list[tuple[str, str, str]]:
-    found = words(line.text)
-    return list(zip(found, found[1:], found[2:], strict=False))
