@@ -1,8 +1,11 @@
 """What simplemma's dictionary knows of a word. It loads on first use."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+
+from scoring.languages import language_data
 
 
 @cache
@@ -36,3 +39,8 @@ def proper_lemma(word: str, language: str) -> str | None:
 
 def listed_forms(lemma: str, language: str) -> list[str]:
     return _forms_by_lemma(language).get(lemma, [])
+
+
+def is_finite_verb(word: str, language: str) -> bool:
+    lemma, verbs = common_lemma(word, language), language_data(language, "declension")["verbs"]
+    return bool(lemma and re.search(verbs["lemma"], lemma) and not re.search(verbs["not_finite"], word.lower()))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from scoring.dictionary import common_lemma
+from scoring.dictionary import common_lemma, is_finite_verb
 from scoring.languages import language_data
 from store.records import Span
 
@@ -15,13 +15,16 @@ VERSION = "1"
 # Every decision reads this many characters either side at most, which keeps the time linear.
 REACH = 200
 LONGEST_FOOTER = 600
+# The words of "2024 m. kovo 5 d. apie 9 val.", which is no sentence.
+LONGEST_DATELINE = 8
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _STOP = re.compile(r"""([.!?…][.!?…]*+)(?:[“”"»'’)\]]|\s[“”»](?!\w))*+""")
 _NEXT = re.compile(r"""(\s*+)([-–—•*]\s*+)?((?:[„“"«‘‚'(\[]|,,){0,3}+\s?)([^\W_][\w\u0300-\u036f]{0,40})(\.\w*)?""")
 _LAST_WORD = re.compile(r"(?:(?<![^\W\d_])([^\W\d_])\.\s?)?(?<![^\W\d_])([^\W\d_]++)$")
-_NUMBERING = re.compile(r"\W{0,3}(?:\d{1,2}(?:\.\d{1,2}){0,5}|[IVX]{1,5})")
+_NUMBERING = re.compile(r"(?:^\W{0,3}|[:;]\s)(?:\d{1,2}(?:\.\d{1,2}){0,5}|[IVX]{1,5})$")
 _CLAUSE_BREAK = re.compile(r"[,;:]\s|\s[-–—]\s|(?<=\w{5})[.!?]\s")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CONTENT = re.compile(r"[^\W_]")
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
@@ -32,13 +35,12 @@ class _Rules:
     language: str
     leading: frozenset[str]
     trailing: frozenset[str]
+    counted: frozenset[str]
     currencies: frozenset[str]
     initials: frozenset[str]
     openers: frozenset[str]
     institutions: frozenset[str]
     domains: frozenset[str]
-    verb: re.Pattern[str]
-    not_finite: re.Pattern[str]
     footer: re.Pattern[str]
     footer_hints: tuple[str, ...]
 
@@ -46,11 +48,9 @@ class _Rules:
 @cache
 def _rules(language: str) -> _Rules:
     data = language_data(language, "sentences")
-    lists = ("leading", "trailing", "currencies", "initials", "openers", "institutions", "domains")
+    lists = ("leading", "trailing", "counted", "currencies", "initials", "openers", "institutions", "domains")
     return _Rules(
         language=language,
-        verb=re.compile(data["verb"]),
-        not_finite=re.compile(data["not_finite"]),
         footer=re.compile("|".join(data["footers"])),
         footer_hints=tuple(data["footer_hints"]),
         **{name: frozenset(data[name].split()) for name in lists},
@@ -119,7 +119,7 @@ def _ends_sentence(before: str, stop: re.Match[str], following: re.Match[str], r
         return _CONTENT.search(before) is not None and (not closed or _ends_quotation(before, following, rules))
     if before[-8:].isalpha() and len(before) >= 8:
         return True
-    if _NUMBERING.fullmatch(before.lstrip()):
+    if _NUMBERING.search(before.lstrip()[-24:]):
         return False
     return _ends_at_full_stop(before, closed, following, rules)
 
@@ -152,36 +152,36 @@ def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rule
         short = written.lower()
     if written.istitle() and (len(written) == 1 or short in rules.initials):
         is_unit = before[-2:-1] in ("°", "/") or before[-2:-1].isdigit()
-        return closed or is_unit or (word.lower() in rules.openers and not following[5])
+        return closed or is_unit or following[3] == "„" or (word.lower() in rules.openers and not following[5])
     if len(written) > 1 and written.isupper():
-        return short not in rules.leading and not (word.isupper() and short in rules.trailing)
+        return not (word.upper() == word and (short in rules.leading or short in rules.trailing))
     if short in rules.leading:
-        return closed or (word.istitle() and len(word) > 1 and word.lower() in rules.openers and not last[1])
+        return closed or (
+            word.istitle() and word.lower() in rules.openers and not (last[1] or following[3] or following[5])
+        )
+    if short in rules.counted and word[0].isdigit() and not _YEAR.fullmatch(word):
+        return False
     if short in rules.trailing:
         return _opens_sentence(before, following, rules)
     return True
 
 
 def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> bool:
-    """After an abbreviation: an ordinary word owes its capital to a new sentence; a name needs a verb on each side."""
+    """After an abbreviation, an ordinary word owes its capital to a new sentence. A name needs a verb on each side."""
     _, dash, opening, word, dotted = following.groups("")
     word = unicodedata.normalize("NFC", word)
     if word.lower() in rules.currencies or opening.startswith(("(", "[")) or (dash and not word.istitle()):
         return False
-    if word.istitle() and not opening and not (dotted and len(word) <= 2):
-        lemma = common_lemma(word, rules.language)
-        if word.lower() in rules.openers or (lemma and lemma not in rules.institutions):
-            return _has_verb(before, rules) or word.lower() in rules.openers
     after = following.string[following.start(4) : min(following.start(4) + REACH, following.endpos)]
-    if word[0].isdigit() and before.rstrip()[-8:].strip(" .")[-1:].isalpha() and not word[:4].isdigit():
-        return False
+    if word.istitle() and not opening and not (dotted and len(word) <= 2):
+        if word.lower() in rules.openers:
+            return True
+        lemma = common_lemma(word, rules.language)
+        if lemma and lemma not in rules.institutions and not dotted:
+            return len(before.split()) > LONGEST_DATELINE or _has_verb(before, rules)
     clause_before, clause_after = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
-    return _has_verb(clause_before, rules) and _has_verb(clause_after, rules)
+    return len(clause_after.split()) > 1 and _has_verb(clause_before, rules) and _has_verb(clause_after, rules)
 
 
 def _has_verb(clause: str, rules: _Rules) -> bool:
-    for word in _LETTERS.findall(unicodedata.normalize("NFC", clause).lower()):
-        lemma = common_lemma(word, rules.language)
-        if lemma and rules.verb.search(lemma) and not rules.not_finite.search(word):
-            return True
-    return False
+    return any(is_finite_verb(word, rules.language) for word in _LETTERS.findall(unicodedata.normalize("NFC", clause)))

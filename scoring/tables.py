@@ -38,9 +38,9 @@ class Row:
     fault: str = ""
     """Why it could not be read as a row of this table."""
 
-    def text(self, column: str) -> str:
-        """A cell as trimmed text; empty if the column is absent."""
-        return _text(self.cells.get(column, ""))
+    def text(self, column: str, between: str = "|") -> str:
+        """A cell as trimmed text; empty if the column is absent. The items of a JSON list are joined by `between`."""
+        return _text(self.cells.get(column, ""), between)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,22 +102,18 @@ def unaccented(text: str) -> str:
 
 
 def _content(source: Path | Upload) -> bytes:
-    if isinstance(source, Upload):
-        content = source.content
-    else:
-        with source.open("rb") as file:
-            # A pipe has no size to ask for.
-            content = b"" if source.stat().st_size > LARGEST_FILE else file.read(LARGEST_FILE + 1)
-    if max(len(content), 0 if isinstance(source, Upload) else source.stat().st_size) > LARGEST_FILE:
+    size = len(source.content) if isinstance(source, Upload) else source.stat().st_size
+    if size > LARGEST_FILE:
         raise UserError(f"the file is larger than {LARGEST_FILE // MEGABYTE} MB. Split it.")
+    content = source.content if isinstance(source, Upload) else source.read_bytes()
     if not content.strip():
         raise UserError("the file is empty.")
     return content
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: Cell, between: str = "|") -> str:
     if isinstance(cell, list):
-        cell = "|".join(cell)
+        cell = between.join(cell)
     elif isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     return _UNSTORABLE.sub("", str(cell)).strip()
@@ -214,12 +210,12 @@ def _distinct(columns: list[str]) -> list[str]:
 
 
 def _is_filled(cell: Cell) -> bool:
-    return not isinstance(cell, str) or bool(cell) and not cell.isspace()
+    return not isinstance(cell, str) or (bool(cell) and not cell.isspace())
 
 
 def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> Row:
     if is_text and any(map(_is_filled, cells[len(columns) :])):
-        fault = f"it has {len(cells)} cells under {len(columns)} headings. Put quotation marks around a cell that holds the separator."
+        fault = f"it has {len(cells)} cells under {len(columns)} headings. Quote any cell that holds the separator."
         return Row(number, {}, fault)
     return _checked(number, {column: cell for column, cell in zip(columns, cells, strict=False) if column})
 

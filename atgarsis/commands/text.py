@@ -13,9 +13,9 @@ app = typer.Typer()
 def split(file: Annotated[Path | None, typer.Argument(help="A text file; standard input by default.")] = None) -> None:
     """Print a text's sentences, one per line."""
     from atgarsis.settings import read_settings
+    from atgarsis.text_files import read_text
     from scoring import sentences
-    from scoring.decoding import decode
 
-    text = decode(sys.stdin.buffer.read() if file is None or str(file) == "-" else file.read_bytes())
+    text = read_text(file)
     for start, end in sentences.split(text, read_settings().language):
         sys.stdout.buffer.write(f"{text[start:end]}\n".encode())

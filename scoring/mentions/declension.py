@@ -47,6 +47,11 @@ def looks_genitive(word: str, language: str) -> bool:
     return _pattern(language, "genitive").search(word) is not None
 
 
+def is_native(word: str, language: str) -> bool:
+    """Whether it ends as the language's own nominatives do."""
+    return any(_fitting(word, "nouns", language))
+
+
 @lru_cache(maxsize=8192)
 def decline(word: str, language: str, before_noun: bool = False) -> Forms:
     """The forms of a lower-case word, taken to be a nominative or a foreign name."""
@@ -74,9 +79,9 @@ def _readings(word: str, language: str, before_noun: bool) -> Iterator[tuple[str
         return
     yield from _fitting(word, "nouns", language)
     is_known = common_lemma(word, language) or proper_lemma(word, language)
-    if before_noun and is_known:
+    if before_noun:
         yield from _fitting(word, "adjectives", language)
-    if is_known and any(_fitting(word, "nouns", language)):
+    if is_known and is_native(word, language):
         return
     for ending, respelled in data["respelled"].items():
         if word.endswith(ending):
@@ -95,7 +100,7 @@ def _fitting(word: str, kind: str, language: str) -> Iterator[tuple[str, _Paradi
     ]
     longest = max((len(paradigm.nominative) for paradigm in fits), default=0)
     for paradigm in fits:
-        # "Oazis" is no definite adjective, but "Stasis" looks like one: such endings do not rule out the plain ones.
+        # A noun can look like a definite adjective ("Oasis"), so those endings rule out no others.
         if len(paradigm.nominative) == longest or longest > 3:
             yield _hardened(word.removesuffix(paradigm.nominative), paradigm.nominative, language), paradigm
 

@@ -1,200 +1,129 @@
-"""Whether words that spell a company's name do name it, judged by what stands around them."""
+"""Whether words that spell a company's name do name it."""
 
-import re
-from enum import Enum, auto
-from functools import cached_property
+from enum import IntEnum
 
-from scoring.dictionary import common_lemma, proper_lemma
-from scoring.mentions.declension import looks_genitive
-from scoring.mentions.names import QUOTES, Spelling
-from scoring.mentions.vocabulary import Vocabulary
+from scoring.dictionary import is_finite_verb, proper_lemma
+from scoring.mentions.declension import is_native, looks_genitive
+from scoring.mentions.names import Spelling
+from scoring.mentions.setting import Setting
 
-REACH = 60
-_SHORTEST_IN_LOWER_CASE = 4
-_OPENING = (*"„“\"«‘‚'”", ",,")
-_CLOSING = re.compile(r"[.!?,+]?\s?[“”»](?!\w)|[.!?,+]?[\"'’‘“”]")
-_WORD_BEFORE = re.compile(r"(?<![^\W_])([^\W_]++)(\.?)[^\S\n]{1,2}$")
-_WORD_AFTER = re.compile(r"[^\S\n]{1,2}([^\W_]+)")
-_LEGAL_FORM_AFTER = re.compile(r",?[^\S\n](\w+)\b(?![^\S\n]*[„\"“])")
-_DOMAIN = re.compile(r"\.(\w+)")
-_SMALL_WORD = re.compile(r"\b[a-ząčęėįšųūž]{2}")
+# A name this short turns into other words when it loses its capitals or gains an ending: SEB, sebas; Nike, Nikas.
+SHORT_NAME = 4
 
 
-class Standing(Enum):
-    NONE = auto()
-    PERSON = auto()
+class Standing(IntEnum):
+    NONE = 0
+    PERSON = 1
     """Somebody's name, which casts doubt on the same word elsewhere in the article."""
-    DOUBTFUL = auto()
+    DOUBTFUL = 2
     """Counts if the article names the company for certain somewhere else."""
-    CERTAIN = auto()
-
-
-class Setting:
-    """The surroundings of one occurrence, within its line."""
-
-    def __init__(self, text: str, start: int, end: int, vocabulary: Vocabulary) -> None:
-        self.before = text[max(0, start - REACH) : start].rpartition("\n")[2]
-        self.after = text[end : end + REACH].partition("\n")[0]
-        self.vocabulary = vocabulary
-        self.opens_quotation = self.before.endswith(_OPENING)
-        self.is_quoted = self.opens_quotation and _CLOSING.match(self.after) is not None
-
-    @cached_property
-    def previous(self) -> str:
-        """The word before, if only a space parts them; with its full stop if it is an initial."""
-        word = _WORD_BEFORE.search(self.before[-24:])
-        if not word or (word[2] and len(word[1]) > 1):
-            return ""
-        return word[1] + word[2]
-
-    @cached_property
-    def next(self) -> str:
-        word = _WORD_AFTER.match(self.after)
-        return word[1] if word else ""
-
-    @property
-    def has_legal_form(self) -> bool:
-        last = self.before.rstrip(QUOTES + ",").split()[-1:]
-        after = _LEGAL_FORM_AFTER.match(self.after)
-        forms = self.vocabulary.legal_forms
-        if last and last[0].lstrip("(").upper() in forms and not last[0].islower():
-            return True
-        return (
-            after is not None
-            and after[1] in forms
-            and not _WORD_AFTER.match(self.after.upper(), after.end())
-            or (after is not None and after[1] in forms and self.after.startswith(","))
-        )
-
-    @property
-    def is_domain(self) -> bool:
-        domain = _DOMAIN.match(self.after)
-        return domain is not None and domain[1].lower() in self.vocabulary.domains
-
-    @property
-    def inside_sentence(self) -> bool:
-        """Where a capital is not owed to the start of a sentence or of quoted speech."""
-        lead_in = self.before.rstrip()
-        if self.opens_quotation or not lead_in:
-            return False
-        if lead_in[-1] in "-–—(":
-            lead_in = lead_in[:-1].rstrip()
-        lead_in = lead_in.rstrip(QUOTES + ")")
-        return bool(lead_in) and (lead_in[-1].isalnum() or lead_in[-1] in ",;%") and any(map(str.isalpha, lead_in))
-
-    @property
-    def among_small_letters(self) -> bool:
-        """Not in a headline set in capitals, or with every word capitalised."""
-        neighbours = [word for word in (self.previous, self.next) if word.isalpha()]
-        if neighbours and all(word.isupper() and len(word) > 3 for word in neighbours):
-            return False
-        return _SMALL_WORD.search(f"{self.before} {self.after}") is not None or not neighbours
+    CERTAIN = 3
 
 
 def standing(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
-    if written[0].islower() and written[0][0].isalpha() and not setting.is_domain:
+    if setting.in_address:
+        return Standing.NONE
+    if setting.domain:
+        return Standing.CERTAIN
+    if written[0][0].islower() and written[0].islower():
         return _in_lower_case(spelling, written, setting)
-    if setting.is_quoted or setting.is_domain or setting.has_legal_form:
+    if setting.is_quoted or setting.has_legal_form:
         return Standing.CERTAIN
     if spelling.shortened and _in_longer_name(setting):
         return Standing.NONE
     if len(written) > 1:
-        return _phrase(spelling, written, setting) if spelling.ordinary else Standing.CERTAIN
+        return _ordinary_phrase(spelling, written, setting) if spelling.ordinary else Standing.CERTAIN
     return _single_word(spelling, written[0], setting)
 
 
 def _in_lower_case(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
-    word, language = written[0], setting.vocabulary.language
-    if spelling.ordinary:
-        return Standing.CERTAIN if setting.is_quoted and setting.has_legal_form else Standing.NONE
-    if len(written) > 1 or setting.is_quoted and not common_lemma(word, language) or word == spelling.typed[0]:
+    typed, is_ordinary = spelling.typed[0], setting.vocabulary.is_ordinary(written[0])
+    if setting.is_quoted and (setting.has_legal_form or not (spelling.ordinary or is_ordinary)):
         return Standing.CERTAIN
-    if len(spelling.typed[0]) < _SHORTEST_IN_LOWER_CASE or common_lemma(word, language) or spelling.shortened:
+    if spelling.ordinary or is_ordinary:
         return Standing.NONE
-    # The dictionary lacks many rare words, and a short stem with an ending may well be one.
-    return Standing.CERTAIN if word == spelling.typed[0].lower() or len(spelling.typed[0]) > 5 else Standing.DOUBTFUL
+    is_unmistakable = len(typed) > SHORT_NAME + 1 or (len(typed) >= SHORT_NAME and written[0] == typed.lower())
+    return Standing.CERTAIN if len(written) > 1 or is_unmistakable else Standing.NONE
 
 
 def _in_longer_name(setting: Setting) -> bool:
     """As "Telia Company" and "PKN Orlen" are, for Telia Lietuva and Orlen Lietuva."""
-    follows_capitals = setting.previous.isupper() and setting.previous.isalpha() and len(setting.previous) > 1
-    return setting.among_small_letters and (setting.next.istitle() or follows_capitals)
+    follows_acronym = setting.previous.isupper() and setting.previous.isalpha() and len(setting.previous) > 1
+    is_followed = setting.next.istitle() and not proper_lemma(setting.next, setting.vocabulary.language)
+    return setting.among_small_letters and (is_followed or follows_acronym)
 
 
-def _phrase(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
-    """Several ordinary words, such as "Vilniaus prekyba" and "Mano būstas"."""
-    vocabulary = setting.vocabulary
-    first, head = written[0].lower(), written[-1].lower()
+def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
+    """Such as "Vilniaus prekyba", "Mano būstas" and "Iki Lietuva", with no quotation marks."""
+    vocabulary, first, head = setting.vocabulary, written[0].lower(), written[-1].lower()
     if head not in spelling.forms[-1].same_number:
         return Standing.NONE
-    is_own_capital = written[-1].istitle() and setting.among_small_letters
-    if looks_genitive(head, vocabulary.language) and setting.next.lower() in vocabulary.generic_heads:
-        return Standing.CERTAIN if is_own_capital and setting.next.islower() else Standing.NONE
+    is_genitive = looks_genitive(head, vocabulary.language)
+    if is_genitive and head not in vocabulary.organisations and setting.next.lower() in vocabulary.generic_heads:
+        return Standing.NONE
+    if _capital_tells(written[0], setting):
+        return Standing.CERTAIN
+    if first in vocabulary.prepositions and is_genitive:
+        return Standing.NONE
     is_description = first in vocabulary.possessives or not looks_genitive(first, vocabulary.language)
-    if is_description and not (is_own_capital or _capital_tells(written[0], setting)):
-        return Standing.DOUBTFUL
-    return Standing.CERTAIN
+    has_own_capital = written[-1][0].isupper() and setting.among_small_letters
+    return Standing.DOUBTFUL if is_description and not has_own_capital else Standing.CERTAIN
 
 
 def _single_word(spelling: Spelling, word: str, setting: Setting) -> Standing:
-    vocabulary, small, typed = setting.vocabulary, word.lower(), spelling.typed[0]
-    language, is_inflected = vocabulary.language, small != typed.lower()
-    is_proper = small in vocabulary.given_names or bool(proper_lemma(word, language))
-    if not word.isupper() and _is_person(is_proper, is_inflected or spelling.ordinary, setting):
+    vocabulary, typed = setting.vocabulary, spelling.typed[0]
+    is_proper, is_inflected = vocabulary.is_proper(word), word.lower() != typed.lower()
+    if _is_person(word, is_proper, is_inflected or spelling.ordinary, setting):
         return Standing.PERSON
-    if not (spelling.ordinary or is_proper or common_lemma(word, language)):
-        is_stretched = is_inflected and len(typed) < _SHORTEST_IN_LOWER_CASE and not word.startswith(typed.upper())
-        return (
-            Standing.DOUBTFUL
-            if is_stretched or (is_inflected and len(typed) < 4 and word.isupper())
-            else Standing.CERTAIN
-        )
-    if setting.opens_quotation:
-        return _opening_a_quotation(is_proper, setting)
-    if (
-        word.isupper()
-        and len(word) > 1
-        and setting.among_small_letters
-        and (setting.previous or setting.next or setting.inside_sentence)
-    ):
+    if spelling.ordinary or is_proper or vocabulary.is_ordinary(word):
+        return _ordinary_word(word, is_proper, setting)
+    is_stretched = is_inflected and len(typed) <= SHORT_NAME and not word.lower().startswith(typed.lower())
+    is_stretched &= not is_native(typed.lower(), vocabulary.language)
+    is_other_acronym = is_inflected and len(typed) < SHORT_NAME and (word.isupper() or not word.startswith(typed))
+    return Standing.DOUBTFUL if is_stretched or is_other_acronym else Standing.CERTAIN
+
+
+def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
+    vocabulary, following = setting.vocabulary, setting.next.lower()
+    is_preposition = word.lower() in vocabulary.prepositions and _governs(setting)
+    if setting.opens_quoted_name:
+        # „Aprangos grupė“ and „Audi A4“, but not „Iki pasimatymo“ or „Senukų dainos“.
+        is_extended = bool(following) and not (is_proper or is_preposition or setting.next.islower())
+        return Standing.CERTAIN if following in vocabulary.name_tails or is_extended else Standing.NONE
+    if following in vocabulary.places and looks_genitive(word.lower(), vocabulary.language):
+        return Standing.NONE
+    if word.isupper() and word[:2].isalpha() and len(word) > 1 and setting.among_small_letters:
         return Standing.CERTAIN
-    if not is_proper and _capital_tells(word, setting) and not spelling.shortened:
+    if not is_proper and _capital_tells(word, setting) and not (is_preposition and setting.after_dash):
         return Standing.CERTAIN
-    if setting.previous.lower() in vocabulary.company_nouns and setting.among_small_letters and not is_inflected:
-        return Standing.CERTAIN
-    return Standing.NONE if small in vocabulary.prepositions and _governs(setting) else Standing.DOUBTFUL
+    return Standing.NONE if is_preposition or word.isdecimal() else Standing.DOUBTFUL
 
 
 def _capital_tells(word: str, setting: Setting) -> bool:
-    return not word.isupper() and setting.inside_sentence and setting.among_small_letters
+    return word[0].isupper() and not word.isupper() and setting.inside_sentence and setting.among_small_letters
 
 
-def _is_person(is_proper: bool, may_be_surname: bool, setting: Setting) -> bool:
+def _is_person(word: str, is_proper: bool, may_be_surname: bool, setting: Setting) -> bool:
     vocabulary, previous, following = setting.vocabulary, setting.previous, setting.next
-    if following.istitle() and following.lower() not in vocabulary.name_tails:
-        if vocabulary.surname.search(following) or (is_proper and setting.among_small_letters):
-            return True
-    is_initial = previous.endswith(".") and previous[0].isupper()
-    is_given_name = previous.istitle() and previous.lower() in vocabulary.given_names
-    return may_be_surname and (is_initial or (is_given_name and not common_lemma(previous, vocabulary.language)))
-
-
-def _opening_a_quotation(is_proper: bool, setting: Setting) -> Standing:
-    """Tells „Aprangos grupė“ from „Iki pasimatymo“ and from quoted speech."""
-    rest = _WORD_AFTER.match(setting.after)
-    if rest and _CLOSING.match(setting.after, rest.end()):
-        is_tail = rest[1].lower() in setting.vocabulary.name_tails or rest[1].lower() in setting.vocabulary.countries
-        return Standing.CERTAIN if is_tail else Standing.NONE
-    return Standing.NONE if is_proper or _governs(setting) else Standing.DOUBTFUL
+    if word.isupper():
+        return is_proper and following.isupper() and vocabulary.surname.search(following.lower()) is not None
+    if is_proper and following.istitle() and following.lower() not in vocabulary.name_tails:
+        return True
+    if not may_be_surname or not previous[:1].isupper():
+        return False
+    # A given name agrees with its surname: Usainas Boltas, Usaino Bolto.
+    is_given_name = previous.lower() in vocabulary.given_names or not vocabulary.is_known(previous)
+    agrees = previous[-1] == word[-1] and previous.istitle()
+    return previous.endswith(".") or (is_given_name and agrees and not setting.opens_quotation)
 
 
 def _governs(setting: Setting) -> bool:
-    following = setting.next.lower()
-    if not following or following[0].isdigit() or following in setting.vocabulary.governed:
+    """Whether what follows can be a preposition's object."""
+    vocabulary, following = setting.vocabulary, setting.next.lower()
+    if not following:
+        return not setting.after.lstrip().startswith((":", ",", "–"))
+    if following in vocabulary.governed or following[0].isdigit() or len(following) == 1:
         return True
-    return (
-        len(following) == 1
-        or setting.next[0].isupper()
-        and setting.among_small_letters
-        or looks_genitive(following, setting.vocabulary.language)
-    )
+    if setting.next[0].isupper() and setting.among_small_letters:
+        return True
+    return looks_genitive(following, vocabulary.language) and not is_finite_verb(following, vocabulary.language)

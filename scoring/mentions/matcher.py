@@ -5,14 +5,16 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import takewhile
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from scoring.mentions.carry_on import carrying_noun, carrying_pronoun, names_another, nouns_for
+from scoring.mentions.carry_on import carry_on, carrying_noun, nouns_for
 from scoring.mentions.declension import endings, word_forms
-from scoring.mentions.evidence import Setting, Standing, standing
+from scoring.mentions.evidence import Standing, standing
 from scoring.mentions.names import LONGEST_GAP, Spelling, company_spellings
+from scoring.mentions.setting import Setting
 from scoring.mentions.vocabulary import vocabulary
 from scoring.mentions.words import Plain, outline, plain, words_of
 from store.records import Company, Mention, Reference, Span
@@ -71,9 +73,14 @@ class Matcher:
     def spelled_out(self, text: str) -> list[Span]:
         """Where a name stands, by the best evidence that any of its occurrences has, however poor."""
         cleaned = plain(text)
-        every = list(self._occurrences(cleaned, lenient=True))
-        best = [found for found in every if found.standing is Standing.CERTAIN]
-        best = best or [found for found in every if not cleaned.text[slice(*found.span)].islower()] or every
+        ranked = [
+            ((found.standing, not written.islower()), found)
+            for found in self._occurrences(cleaned, lenient=True)
+            if (written := cleaned.text[slice(*found.span)]).lower() not in self._vocabulary.prepositions
+            or found.standing is not Standing.NONE
+        ]
+        top = max((rank for rank, _ in ranked), default=None)
+        best = [found for rank, found in ranked if rank == top]
         return sorted({cleaned.original(*found.span) for found in _longest(best)})
 
     def _occurrences(self, text: Plain, lenient: bool = False) -> Iterator[_Occurrence]:
@@ -84,16 +91,21 @@ class Matcher:
                     attached = _ATTACHED_ENDING.match(text.text, end)
                     if attached and attached[1].lower() in endings(self._language):
                         end = attached.end()
-                    verdict = standing(spelling, written, Setting(text.text, start, end, self._vocabulary))
+                    setting = Setting(text.text, start, end, self._vocabulary)
+                    verdict = standing(spelling, written, setting)
                     if lenient or verdict is not Standing.NONE:
-                        yield _Occurrence(company, Span(start, end), verdict, spelling.shortened)
+                        yield _Occurrence(company, Span(start, end + len(setting.domain)), verdict, spelling.shortened)
 
     def _named(self, text: Plain, sentences: Sequence[Span]) -> dict[int, list[_Occurrence]]:
         """The occurrences that count, by sentence."""
 
-        @lru_cache(maxsize=None)
+        @cache
+        def words_in(span: Span) -> list[str]:
+            return words_of(text.text[span.start : span.end])
+
+        @cache
         def has(phrases: tuple[_Phrase, ...], span: Span) -> bool:
-            return _has_any(words_of(text.text[span.start : span.end]), phrases)
+            return _has_any(words_in(span), phrases)
 
         starts, whole = [sentence.start for sentence in sentences], Span(0, len(text.text))
         sentence_of = {}
@@ -113,24 +125,17 @@ class Matcher:
     def _carried_on(
         self, text: str, sentences: Sequence[Span], named: dict[int, list[_Occurrence]]
     ) -> Iterator[tuple[int, int, Span]]:
+        """The company, the sentence and the word, wherever a sentence goes on from one that names a single company."""
         for index, occurrences in named.items():
-            if index + 1 in named or index + 1 == len(sentences) or len({found.company for found in occurrences}) > 1:
+            company, about = occurrences[0].company, sentences[index]
+            if index + 1 in named or any(found.company != company for found in occurrences):
                 continue
-            origin = sentences[index].start
-            about = text[origin : sentences[index].end]
-            own = [Span(found.span.start - origin, found.span.end - origin) for found in occurrences]
-            nouns = nouns_for(about, self._language)
-            for later in range(index + 1, len(sentences)):
-                start, end = sentences[later]
-                sentence = text[start:end]
-                word = None if later in named else carrying_noun(sentence, nouns, self._language)
-                if later == index + 1:
-                    word = word or carrying_pronoun(sentence, about, own[0], self._language)
-                    if word and names_another(about, own, self._language):
-                        break
-                if not word or names_another(sentence, (), self._language):
-                    break
-                yield occurrences[0].company, later, Span(start + word.start, start + word.end)
+            unnamed = takewhile(lambda later: later not in named, range(index + 1, len(sentences)))
+            own = [Span(found.span.start - about.start, found.span.end - about.start) for found in occurrences]
+            following = (text[slice(*sentences[later])] for later in unnamed)
+            for later, word in enumerate(carry_on(text[slice(*about)], own, following, self._language), index + 1):
+                origin = sentences[later].start
+                yield company, later, Span(origin + word.start, origin + word.end)
 
 
 def target_spans(company_name: str, sentence: str, language: str = "lt") -> tuple[Span, ...]:
@@ -184,7 +189,7 @@ def _longest(occurrences: list[_Occurrence]) -> list[_Occurrence]:
     """Of overlapping names the longest wins. Companies that share the very same name both keep it."""
     owners: dict[int, tuple[Span, bool]] = {}
     kept: dict[tuple[Span, int], _Occurrence] = {}
-    for found in sorted(occurrences, key=lambda o: (o.span.start - o.span.end, o.shortened, -o.standing.value)):
+    for found in sorted(occurrences, key=lambda o: (o.span.start - o.span.end, o.shortened, -o.standing)):
         claim = (found.span, found.shortened)
         if all(owners.get(offset, claim) == claim for offset in range(*found.span)):
             owners.update(dict.fromkeys(range(*found.span), claim))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from scoring.dictionary import common_lemma, proper_lemma
+from scoring.dictionary import proper_lemma
 from scoring.languages import language_data
 from scoring.mentions.declension import Forms, decline, looks_genitive
 from scoring.mentions.vocabulary import vocabulary
@@ -15,8 +15,9 @@ from store.records import Company
 
 QUOTES = "„“”\"«»‘’‚'`´"
 LONGEST_GAP = 3
-_FREE_IN_GAP = frozenset(QUOTES + "-‐‑–")
-_INNER_JOINT = re.compile(r"(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_])|(?<=[a-z]{2})(?=[A-Z][a-z])")
+_HYPHENS = "-‐‑–"
+_JOINING = set("&+")
+_INNER_JOINT = re.compile(r"(?<=[^\W\d_]{3})(?=\d)|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _REMARK = re.compile(r"\s\([^()]*\)$")
 
 
@@ -35,6 +36,8 @@ class Spelling:
 
     def read(self, text: str, start: int) -> tuple[tuple[str, ...], int] | None:
         """The words as written and their end, if the name stands at `start`."""
+        if text[start - 1 : start].isalnum():
+            return None
         written: list[str] = []
         end = start
         for index, forms in enumerate(self.forms):
@@ -49,14 +52,12 @@ class Spelling:
 
 
 def _gap_fits(gap: str, typed: str) -> bool:
-    if gap == typed:
-        return True
-    marks = {mark for mark in gap if not mark.isspace()}
-    if len(gap) > LONGEST_GAP or "\n" in gap or ("&" in typed and "&" not in gap):
+    """Spaces, hyphens and quotation marks come and go between the words of a name; other marks must be its own."""
+    marks, own = set("".join(gap.split())), set("".join(typed.split()))
+    if len(gap) > LONGEST_GAP or "\n" in gap or not own & _JOINING <= marks:
         return False
-    if typed == "." and gap != ". ":
-        return False
-    return marks <= _FREE_IN_GAP.union(typed) and gap not in (" – ", " - ") or "-" in typed and marks <= _FREE_IN_GAP
+    is_spaced_dash = len(gap) == LONGEST_GAP and gap[1] in _HYPHENS
+    return marks <= own | set(QUOTES + _HYPHENS) and (not is_spaced_dash or not own.isdisjoint(_HYPHENS))
 
 
 def name_key(name: str, language: str = "lt") -> str:
@@ -94,10 +95,18 @@ def spellings(name: str, language: str) -> tuple[Spelling, ...]:
     bare = bare_name(_REMARK.sub("", name.strip()), language)
     words = WORD.findall(bare)
     found = [_spelling(variant, language, False) for variant in dict.fromkeys(_variants(bare, language)) if words]
-    if len(words) > 1 and words[-1].lower() in vocabulary(language).countries:
+    if _has_country_tail(words, language):
         short = bare[: bare.rindex(words[-1])]
         found += [_spelling(variant, language, True) for variant in dict.fromkeys(_variants(short, language))]
     return tuple(spelling for spelling in found if _can_be_indexed(spelling))
+
+
+def _has_country_tail(words: list[str], language: str) -> bool:
+    """As "Telia Lietuva" and "Booking.com" have, and "Vakarų Lietuva" has not."""
+    known = vocabulary(language)
+    if len(words) < 2 or words[-1].lower() not in known.countries | known.domains:
+        return False
+    return not (looks_genitive(words[-2].lower(), language) and known.is_known(words[-2]))
 
 
 def _can_be_indexed(spelling: Spelling) -> bool:
@@ -123,8 +132,7 @@ def _unaccented(letter: str) -> str:
 
 
 def _is_known(word: str, language: str) -> bool:
-    is_given_name = word.lower() in vocabulary(language).given_names
-    return is_given_name or bool(common_lemma(word, language) or proper_lemma(word, language))
+    return len(word) == 1 or word.isdecimal() or vocabulary(language).is_known(word)
 
 
 def _spelling(name: str, language: str, shortened: bool) -> Spelling:
@@ -134,7 +142,7 @@ def _spelling(name: str, language: str, shortened: bool) -> Spelling:
         typed=typed,
         forms=(*forms, decline(typed[-1].lower(), language)),
         gaps=tuple(gap[:LONGEST_GAP] for gap in WORD.split(name)[1:-1]),
-        ordinary=all(_is_known(word, language) for word in typed),
+        ordinary=_JOINING.isdisjoint(name) and all(_is_known(word, language) for word in typed),
         shortened=shortened,
     )
 

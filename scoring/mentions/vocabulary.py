@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from scoring.dictionary import common_lemma, proper_lemma
 from scoring.languages import language_data
 from scoring.mentions.declension import decline
 
 
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
+    """The language's names.toml says what each list is for."""
+
     language: str
     legal_forms: frozenset[str]
     countries: frozenset[str]
@@ -20,18 +23,29 @@ class Vocabulary:
     possessives: frozenset[str]
     name_tails: frozenset[str]
     generic_heads: frozenset[str]
+    organisations: frozenset[str]
+    places: frozenset[str]
     given_names: frozenset[str]
     surname: re.Pattern[str]
-    company_nouns: frozenset[str]
-    """The singular of "bendrovė" and the like."""
+    derived: re.Pattern[str]
+
+    def is_ordinary(self, word: str) -> bool:
+        return bool(common_lemma(word, self.language) or self.derived.search(word.lower()))
+
+    def is_proper(self, word: str) -> bool:
+        """A person's or a place's name, whose capital shows nothing."""
+        return word.lower() in self.given_names or proper_lemma(word, self.language) is not None
+
+    def is_known(self, word: str) -> bool:
+        return self.is_ordinary(word) or self.is_proper(word)
 
 
 def listed(words: str) -> frozenset[str]:
     return frozenset(words.lower().split())
 
 
-def declined(words: str, language: str) -> frozenset[str]:
-    return frozenset(form for word in listed(words) for form in decline(word, language, before_noun=True).every)
+def declined(words: str, language: str, before_noun: bool = False) -> frozenset[str]:
+    return frozenset(form for word in listed(words) for form in decline(word, language, before_noun).every)
 
 
 def in_own_number(words: str, language: str) -> frozenset[str]:
@@ -45,10 +59,9 @@ def vocabulary(language: str) -> Vocabulary:
     return Vocabulary(
         language=language,
         legal_forms=frozenset(data["legal_forms"].upper().split()),
-        name_tails=declined(data["name_tails"], language),
-        generic_heads=declined(data["generic_heads"], language),
-        given_names=in_own_number(data["given_names"], language),
+        organisations=in_own_number(data["organisations"], language),
         surname=re.compile(data["surname"]),
-        company_nouns=in_own_number(data["carry_on"]["nouns"], language),
+        derived=re.compile(data["derived"]),
         **{name: listed(data[name]) for name in fixed},
+        **{name: declined(data[name], language) for name in ("name_tails", "generic_heads", "places", "given_names")},
     )

@@ -62,12 +62,12 @@ def outline(text: str) -> bytes:
     Rare letters share bytes, so what is found in an outline must be checked in the text.
     """
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
-    return _outline_table().take(points, mode="wrap").tobytes()
+    return _outline_table().take(points, mode="clip").tobytes()
 
 
 @cache
 def _outline_table() -> NDArray[np.uint8]:
-    table = np.full(0x20000, _SPACE_BYTE, dtype=np.uint8)
+    table = np.full(0x10000, _SPACE_BYTE, dtype=np.uint8)
     for point in range(0x10000):
         if chr(point).isalnum():
             small = ord(chr(point).casefold()[0])

@@ -1,0 +1,94 @@
+"""Articles from a table."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from pathlib import Path
+
+from crawler.portal import Portal, portal_for
+from scoring.intake import Outcome, admit, one_line
+from scoring.table_dates import read_moment
+from scoring.tables import Row, read_table
+from store import articles
+from store.database import Connection
+from store.errors import UserError
+from store.identity import clean_url
+from store.locks import writing
+from store.records import VILNIUS, Article, day_of
+
+BATCH = 1000
+LONGEST_URL = 2000
+
+_WITHOUT_SCHEME = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}/", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleFile:
+    articles: list[Article]
+    superseded: list[tuple[int, int]]
+    """Rows that a later row with the same address and other content replaces, each with that row."""
+
+
+def read_articles(file: Path, portals: Mapping[str, Portal], language: str) -> ArticleFile:
+    table = read_table(file, ["url", "published", "text"], ["title", "time"], language)
+    latest: dict[str, tuple[int, Article]] = {}
+    superseded = []
+    for number, article in table.parse(lambda row: (row.number, _article(row, portals, language))):
+        earlier_number, earlier = latest.get(article.key, (number, article))
+        if replace(earlier, url=article.url) != article:
+            superseded.append((earlier_number, number))
+        latest[article.key] = number, article
+    return ArticleFile([article for _, article in latest.values()], superseded)
+
+
+def store_articles(
+    conn: Connection, given: Sequence[Article], now: datetime, advance: Callable[[int], None]
+) -> Counter[Outcome]:
+    """Stores all or none."""
+    outcomes: Counter[Outcome] = Counter()
+    with writing(conn):
+        for start in range(0, len(given), BATCH):
+            batch = given[start : start + BATCH]
+            known = articles.by_keys(conn, [article.key for article in batch])
+            merged = [_merged(known[new.key].article, new) if new.key in known else new for new in batch]
+            outcomes.update(admission.outcome for admission in admit(conn, merged, now))
+            advance(len(batch))
+    return outcomes
+
+
+def _article(row: Row, portals: Mapping[str, Portal], language: str) -> Article:
+    url, text = row.text("url"), row.text("text", between="\n")
+    for column, value in (("url", url), ("text", text)):
+        if not one_line(value[:LONGEST_URL]):
+            raise UserError(f"the {column} is missing.")
+    if len(url.encode()) > LONGEST_URL:
+        raise UserError(f"the url is longer than {LONGEST_URL:,} bytes.")
+    url = f"https://{url}" if _WITHOUT_SCHEME.match(url) else url
+    portal = portal_for(url, portals)
+    published = _published(row, language)
+    return Article(portal.key(url), clean_url(url), portal.name, published, row.text("title"), text, language=language)
+
+
+def _published(row: Row, language: str) -> datetime:
+    moment = read_moment(row.cells.get("published", ""), language)
+    if _is_day_only(moment) and re.match(r"\d\d?[:.]\d\d", row.text("time")):
+        return read_moment(f"{day_of(moment)} {row.text('time')}", language)
+    return moment
+
+
+def _is_day_only(moment: datetime) -> bool:
+    return moment.astimezone(VILNIUS).time() == time()
+
+
+def _merged(known: Article, given: Article) -> Article:
+    """A file cannot say who wrote an article or that it is sponsored, so what the crawler found stays."""
+    is_vaguer = _is_day_only(given.published) and day_of(given.published) == day_of(known.published)
+    return replace(
+        known,
+        published=known.published if is_vaguer else given.published,
+        title=given.title or known.title,
+        text=given.text,
+        paywalled=known.paywalled and len(one_line(given.text)) <= len(known.text),
+    )
