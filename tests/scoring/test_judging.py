@@ -1,0 +1,98 @@
+from datetime import timedelta
+
+import pytest
+
+from scoring import judging
+from scoring.figures.sentences import explain
+from scoring.intake import admit
+from scoring.matching import match_next
+from scoring.tone.tool import ToolUnavailable
+from store import counts, tones
+from store.database import connect
+from store.records import Judgement, Tone
+from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, Keywords, article, process, publish, track
+
+
+@pytest.fixture
+def company(conn):
+    return track(conn, "Vėjūna")
+
+
+def news(count):
+    return [article(f"„Vėjūnos“ {n} naujiena", GOOD, published=NOW - timedelta(days=4 * n)) for n in range(count)]
+
+
+def scores(conn, company):
+    return SCOPE.scores(SCOPE.counted(SCOPE.load(conn, [company.id]))).tolist()
+
+
+def backlog(conn):
+    return counts.backlog(conn, tones.shown_version(conn, "keywords").id)
+
+
+class Failing(Keywords):
+    failure = ValueError("cannot read it")
+
+    def judge(self, passages):
+        if any(BAD in passage.text for passage in passages):
+            raise self.failure
+        return super().judge(passages)
+
+
+def test_only_articles_about_a_company_are_scored_and_a_repeated_sentence_once(conn, company):
+    tool = Keywords()
+    publish(conn, *news(40), article("Orai", PLAIN), tool=tool)
+    texts = [passage.text for passage in tool.asked]
+    assert (texts.count(GOOD), texts.count(PLAIN)) == (1, 0)
+    assert scores(conn, company) == [75] * 40
+
+
+def test_articles_matched_before_any_tool_ran_are_scored(conn, company):
+    admit(conn, news(2), NOW)
+    match_next(conn, "lt")
+    process(conn)
+    assert scores(conn, company) == [75, 75]
+
+
+def test_figures_switch_to_a_new_version_only_when_it_is_complete(conn, company):
+    class Gloomy(Keywords):
+        def judge(self, passages):
+            return [Judgement(Tone.NEGATIVE, -1)] * len(passages)
+
+    publish(conn, *news(judging.BATCH + 1))
+    tool = Gloomy(version="2")
+    judging.score_next(conn, tool, judging.enrol(conn, tool))
+    assert set(scores(conn, company)) == {75}
+    process(conn, tool)
+    assert scores(conn, company) == [0] * (judging.BATCH + 1)
+    assert [version.version for version in tones.versions(conn)] == ["2"]
+
+
+def test_an_article_that_keeps_failing_is_set_aside_with_its_error_and_tried_again_later(conn, company):
+    bad, *_ = publish(conn, article("„Vėjūnos“ bėdos", BAD), *news(3), tool=Failing())
+    assert backlog(conn) == counts.Backlog(scored=3, pending=0, set_aside=1)
+    assert "cannot read it" in explain(conn, [bad], "keywords")[bad].error
+    judging.retry_set_aside(conn)
+    process(conn)
+    assert backlog(conn) == counts.Backlog(scored=4, pending=0, set_aside=0)
+
+
+def test_a_tool_that_cannot_run_leaves_the_articles_pending_however_often(conn, company):
+    tool = Failing()
+    tool.failure = ToolUnavailable("no model")
+    admit(conn, [article("„Vėjūnos“ bėdos", BAD)], NOW)
+    for _ in range(tones.MAX_TRIES + 1):
+        with pytest.raises(ToolUnavailable):
+            process(conn, tool)
+    assert backlog(conn) == counts.Backlog(scored=0, pending=1, set_aside=0)
+
+
+def test_two_workers_claim_different_articles_the_newest_first(conn, database_url, company):
+    version = judging.enrol(conn, Keywords())
+    ids = [each.id for each in admit(conn, news(5), NOW)]
+    match_next(conn, "lt")
+    with connect(database_url) as other:
+        with tones.claim(conn, version.id, 2) as first, tones.claim(other, version.id, 2) as second:
+            assert (first, second) == (ids[:2], ids[2:4])
+        with tones.claim(other, version.id, 9) as again:
+            assert again == ids
