@@ -1,5 +1,83 @@
 """Validating tone tools."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from store.errors import UserError
+
+if TYPE_CHECKING:
+    from atgarsis.settings import Settings
+    from scoring.validation.study import Study
+
 app = typer.Typer()
+CASES_AT_ONCE = 256
+
+
+@app.command()
+def validate(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="A table with `text` and `label`, or with `human` and a column of labels or scores per tool. "
+            "Optional: `id`, `coder`, `date`, `unit`, `target`.",
+        ),
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    tool: Annotated[list[str] | None, typer.Option(help="A tool to run. By default, the configured ones.")] = None,
+    column: Annotated[list[str] | None, typer.Option(help="A column that holds a tool's labels or scores.")] = None,
+    combine: Annotated[str, typer.Option(metavar="A,B", help="Add the mean of these tools' z-scores.")] = "",
+) -> None:
+    """Measure how well tone tools agree with people."""
+    import json
+
+    from atgarsis import validation_output
+    from atgarsis.settings import read_settings
+    from scoring.validation.report import report
+    from scoring.validation.study_file import read_study
+
+    settings = read_settings()
+    read = read_study(file, settings.language, column or ())
+    study = read.study
+    if read.ignored:
+        typer.echo(f"atgarsis: columns not read: {', '.join(map(repr, read.ignored))}", err=True)
+    if tool or (read.has_text and not study.tools):
+        study = _with_tools(study, settings, tool or list(settings.tone_tool_names))
+    if combine:
+        study = study.with_combined([name.strip() for name in combine.split(",")])
+    if not study.tools and all(len(case.codes) < 2 for case in study.cases):
+        raise UserError(
+            f"{file.name} has nothing to compare its codes with. "
+            "Add a column `text`, a column for a tool, or the columns `id` and `coder`."
+        )
+    whole = report(study)
+    units = {unit: report(study.of_unit(unit)) for unit in study.units} if len(study.units) > 1 else {}
+    if as_json:
+        typer.echo(json.dumps(validation_output.as_json(whole, units), ensure_ascii=False, allow_nan=False, indent=2))
+    else:
+        validation_output.print_report(whole, units)
+
+
+def _with_tools(study: "Study", settings: "Settings", names: list[str]) -> "Study":
+    from rich.console import Console
+    from rich.progress import track
+
+    from atgarsis.tone_tools import open_tool
+    from scoring.validation.study import Answers, ask
+    from scoring.validation.study_file import passages_of
+
+    cases = [passages_of(case, settings.language) for case in study.cases]
+    if not any(cases):
+        raise UserError("There is nothing to run a tool on: the file needs a column `text`.")
+    console = Console(stderr=True)
+    # All are opened first, so that a mistyped name is not found after minutes of work, and each is let go in turn.
+    tools = [open_tool(settings, name) for name in dict.fromkeys(names)]
+    while tools:
+        tool = tools.pop(0)
+        starts = range(0, len(cases), CASES_AT_ONCE)
+        steps = track(starts, "Scoring", console=console, transient=True, disable=not console.is_terminal)
+        answers = [answer for start in steps for answer in ask(tool, cases[start : start + CASES_AT_ONCE])]
+        study = study.with_answers(tool.name, Answers.of_judgements(answers))
+    return study

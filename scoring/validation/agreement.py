@@ -1,16 +1,18 @@
 """Krippendorff's ordinal α over the three tones, with a bootstrap interval."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from scoring.tone.scales import Floats
 
 TONES = (-1, 0, 1)
 TENTATIVE, RELIABLE = 0.667, 0.80
 RESAMPLES = 2000
+FEWEST_ITEMS = 50
 
 
 class Verdict(StrEnum):
@@ -38,8 +40,8 @@ class Agreement:
 
     @property
     def settled(self) -> bool:
-        """The whole interval gives the same verdict."""
-        return Verdict.of(self.low) == Verdict.of(self.high)
+        """The whole interval gives the same verdict, and rests on enough items to be believed."""
+        return self.items >= FEWEST_ITEMS and Verdict.of(self.low) == Verdict.of(self.high)
 
 
 def agreement(*coders: ArrayLike) -> Agreement | None:
@@ -51,10 +53,11 @@ def agreement(*coders: ArrayLike) -> Agreement | None:
 def agreement_of_votes(votes: NDArray[np.int64]) -> Agreement | None:
     """`votes` has a row for each item: how many coders found it negative, neutral and positive."""
     # Items with the same votes are interchangeable, so a resample is one multinomial draw, whatever their number.
-    patterns, counts = np.unique(votes[votes.sum(axis=1) > 1], axis=0, return_counts=True)
-    items = int(counts.sum())
-    if not items:
+    shared = votes[votes.sum(axis=1) > 1]
+    if not (items := len(shared)):
         return None
+    _, first, counts = np.unique(shared @ (shared.max() + 1) ** np.arange(3), return_index=True, return_counts=True)
+    patterns = shared[first]
     pairs = patterns[:, :, None] * (patterns[:, None, :] - np.eye(3)) / (patterns.sum(axis=1) - 1)[:, None, None]
     alpha = float(_alpha(np.tensordot(counts, pairs, 1)))
     if np.isnan(alpha):
@@ -74,7 +77,7 @@ def _alpha(coincidences: Floats) -> Floats:
         return np.asarray(1 - (totals.sum(axis=-1) - 1) * observed / expected)
 
 
-def consensus(codes: dict[str, int]) -> int:
+def consensus(codes: Mapping[str, int]) -> int:
     """People's tone for an item, from each coder's: the median, which is the majority's where there is one.
 
     An even split goes to the first of its coders by name. Dropping such items would flatter every tool, and calling
@@ -83,3 +86,9 @@ def consensus(codes: dict[str, int]) -> int:
     ordered = sorted(codes.values())
     middle = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
     return next(codes[coder] for coder in sorted(codes) if codes[coder] in middle)
+
+
+def confusion(people: Sequence[int] | Floats, tool: Sequence[int] | Floats) -> NDArray[np.int64]:
+    """Items by people's tone (rows) and the tool's (columns), from negative to positive."""
+    cells = 3 * np.asarray(people, dtype=np.int64) + np.asarray(tool, dtype=np.int64) + 4
+    return np.bincount(cells, minlength=9).reshape(3, 3)

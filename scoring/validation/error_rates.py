@@ -14,7 +14,8 @@ import numpy as np
 from scoring.figures.estimates import Estimate, estimate, student
 from scoring.figures.scope import Scope
 from scoring.indices import NEUTRAL
-from scoring.validation.agreement import TONES, Floats
+from scoring.tone.scales import Floats
+from scoring.validation.agreement import TONES, confusion
 from scoring.validation.standing import coded_pairs
 from store.coding import Unit
 from store.counts import Integers
@@ -29,7 +30,6 @@ CLEAR_OF_CHANCE = 2.5
 @dataclass(frozen=True, slots=True)
 class ErrorRates:
     confusion: Integers
-    """Sentences by people's tone (rows) and the tool's (columns)."""
 
     @property
     def sentences(self) -> int:
@@ -75,11 +75,6 @@ class ErrorRates:
         # Half a sentence in each cell: an error that the sample happens to lack is still possible.
         rates = (self.confusion + 0.5) / (self._of_tone[:, None] + 1.5)
         return np.asarray(((rates * weights**2).sum(axis=1) - (rates * weights).sum(axis=1) ** 2) / self._of_tone)
-
-
-def confusion(people: Sequence[int] | Floats, tool: Sequence[int] | Floats) -> Integers:
-    cells = 3 * np.asarray(people, dtype=np.int64) + np.asarray(tool, dtype=np.int64) + 4
-    return np.bincount(cells, minlength=9).reshape(3, 3)
 
 
 def error_rates(conn: Connection, tool: str) -> ErrorRates:

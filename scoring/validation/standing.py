@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.tone.shipped import shipped_alpha
-from scoring.validation.agreement import Agreement, agreement, consensus
+from scoring.validation.agreement import FEWEST_ITEMS, Agreement, agreement, consensus
 from scoring.validation.answers import stored_answers
 from store import coding
 from store.coding import Unit
 from store.database import Connection
-
-FEWEST_CODED = 50
 
 
 class Basis(StrEnum):
@@ -31,7 +29,7 @@ def tool_standing(conn: Connection, tool: str) -> ToolStanding:
     """Only the random sample counts, and sentences come first, since figures are made of them."""
     for unit in Unit:
         people, machine = coded_pairs(conn, tool, unit)
-        if len(people) >= FEWEST_CODED and (found := agreement(people, machine)):
+        if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
             return ToolStanding(tool, Basis.TEAM, found, unit)
     if shipped := shipped_alpha(tool):
         return ToolStanding(tool, Basis.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences))

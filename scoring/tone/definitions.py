@@ -1,0 +1,160 @@
+"""A user's own tone tool is one file, `tools/NAME.toml`. These are its kinds."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from scoring.decoding import decode
+from scoring.tone import dictionaries, dictionary_files
+from scoring.tone.classifier import Checkpoint, ClassifierTool
+from scoring.tone.combined import CombinedTool
+from scoring.tone.dictionaries import DictionaryTool
+from scoring.tone.hub import ModelOptions
+from scoring.tone.lexicon import language_modifiers
+from scoring.tone.outside import OutsideTool
+from scoring.tone.tool import ToneTool
+from scoring.tone.word_list import Entry, WordList
+from store.errors import UserError
+from store.records import Tone
+
+
+@dataclass(frozen=True, slots=True)
+class Toolbox:
+    folder: Path
+    """Holds the definitions. The files that they name are relative to it."""
+    language: str
+    models: ModelOptions
+    open_tool: Callable[[str], ToneTool]
+
+    @property
+    def frozen(self) -> Path:
+        return self.folder / "frozen"
+
+    def path(self, file: str) -> Path:
+        return self.folder / Path(file).expanduser()
+
+    def combined(self, name: str, tools: list[ToneTool], reference: str) -> ToneTool:
+        return CombinedTool(name, tools, dictionary_files.read_lines(self.path(reference)), self.frozen)
+
+
+class _Definition(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class _Dictionary(_Definition):
+    reference: str = ""
+
+    def _tool(
+        self, name: str, box: Toolbox, entries: list[Entry], rule: Callable[..., float], *more: object
+    ) -> ToneTool:
+        listed = WordList(entries)
+        if not any(listed.values.values()):
+            raise UserError("the dictionary has no positive or negative words.")
+        inputs = rule.__name__, list(listed.values.items()), repr(more)
+        tool = DictionaryTool(name, partial(rule, listed, *more), *inputs)
+        return box.combined(name, [tool], self.reference) if self.reference else tool
+
+
+class Words(_Dictionary):
+    kind: Literal["words"]
+    file: str = ""
+    positive: list[str] | str = []
+    negative: list[str] | str = []
+    exceptions: list[str] | str = []
+    """Each is a list, or a file with an entry on each line."""
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        entries = dictionary_files.read_signs(box.path(self.file), box.language) if self.file else []
+        for words, sign in ((self.positive, 1), (self.negative, -1), (self.exceptions, 0)):
+            listed = dictionary_files.read_lines(box.path(words)) if isinstance(words, str) else words
+            entries += [(word, sign) for word in listed if not word.startswith(("#", ";"))]
+        return self._tool(name, box, entries, dictionaries.count)
+
+
+class Liwc(_Dictionary):
+    kind: Literal["liwc"]
+    file: str
+    positive_category: str = ""
+    negative_category: str = ""
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        entries = dictionary_files.read_liwc(box.path(self.file), self.positive_category, self.negative_category)
+        return self._tool(name, box, entries, dictionaries.percentage)
+
+
+class Valence(_Dictionary):
+    kind: Literal["valence"]
+    file: str
+    column: str = "score"
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        entries = dictionary_files.read_valences(box.path(self.file), self.column, box.language)
+        return self._tool(name, box, entries, dictionaries.count)
+
+
+class Rules(_Dictionary):
+    kind: Literal["strongest", "mean"]
+    file: str
+    column: str = "score"
+    negations: list[str] | None = None
+    negating_prefixes: list[str] | None = None
+    boosters: dict[str, float] | None = None
+    """The language's own, unless given."""
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        entries = dictionary_files.read_strengths(box.path(self.file), self.column, box.language)
+        usual = language_modifiers(box.language)
+        modifiers = replace(usual, **self.model_dump(include=set(asdict(usual)), exclude_none=True))
+        rule = dictionaries.strongest if self.kind == "strongest" else dictionaries.mean_polarity
+        return self._tool(name, box, entries, rule, modifiers)
+
+
+class Classifier(_Definition):
+    kind: Literal["classifier"]
+    model: str
+    revision: str = "main"
+    labels: dict[str, Literal["negative", "neutral", "positive"]] = {}
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        model = str(box.path(self.model)) if box.path(self.model).is_dir() else self.model
+        labels = {label: Tone[tone.upper()] for label, tone in self.labels.items()}
+        return ClassifierTool(name, Checkpoint(model, self.revision, labels), box.models, box.language, box.frozen)
+
+
+class Combined(_Definition):
+    kind: Literal["combined"]
+    tools: list[str] = Field(min_length=1)
+    reference: str
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        return box.combined(name, [box.open_tool(tool) for tool in self.tools], self.reference)
+
+
+class Outside(_Definition):
+    kind: Literal["table"]
+    file: str
+    column: str = "score"
+
+    def open(self, name: str, box: Toolbox) -> ToneTool:
+        return OutsideTool(name, box.path(self.file), self.column, box.language)
+
+
+Definition = Words | Liwc | Valence | Rules | Classifier | Combined | Outside
+_READER: TypeAdapter[Definition] = TypeAdapter(Annotated[Definition, Field(discriminator="kind")])
+
+
+def open_defined(file: Path, box: Toolbox) -> ToneTool:
+    try:
+        return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(file.stem, box)
+    except ValidationError as error:
+        fault = "; ".join(f"{(*each['loc'], 'kind', 'kind')[1]}: {each['msg']}" for each in error.errors())
+    except OSError as error:
+        fault = f"{error.filename}: {error.strerror}"
+    except (tomllib.TOMLDecodeError, UserError) as error:
+        fault = str(error)
+    raise UserError(f"{file}: {fault}")

@@ -1,0 +1,32 @@
+"""What keeps a tool's labels from drifting: a version made of all its inputs, and values worked out only once."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+
+def fingerprint(*parts: object) -> str:
+    """Of JSON values, and of files by their content."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_digest).encode()).hexdigest()[:16]
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def frozen(folder: Path, version: str, work_out: Callable[[], object]) -> Any:
+    """The JSON value kept for this version. Of processes that work it out at once, the first to finish decides."""
+    file = folder / f"{version}.json"
+    if not file.exists():
+        value = json.dumps(work_out())
+        folder.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile("w", dir=folder, encoding="utf-8") as draft, suppress(FileExistsError):
+            draft.write(value)
+            draft.flush()
+            file.hardlink_to(draft.name)
+    return json.loads(file.read_text(encoding="utf-8"))

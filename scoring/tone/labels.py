@@ -1,0 +1,49 @@
+"""Tones and scores as they are written in tables and in models' configs."""
+
+import math
+import re
+from functools import cache
+
+from scoring.languages import language_data
+from scoring.tables import unaccented
+from store.errors import UserError
+from store.records import Tone
+
+_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
+
+
+def plain(word: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", unaccented(word).lower())).strip()
+
+
+@cache
+def _words(language: str) -> tuple[dict[str, Tone], set[str]]:
+    data = language_data(language, "coding")
+    tones = {plain(word): Tone[name.upper()] for name, words in data["tones"].items() for word in words}
+    return tones, set(map(plain, data["missing"]))
+
+
+def named_tone(word: str, language: str) -> Tone | None:
+    return _words(language)[0].get(plain(word).rstrip("."))
+
+
+def read_score(cell: str, language: str) -> Tone | float | None:
+    """A tone if it is named, a number, or None for a missing value."""
+    typed = re.sub("^[−–]", "-", cell.lstrip("'"))
+    if len(typed) < 100:
+        if _NUMBER.fullmatch(typed) and math.isfinite(number := float(typed.replace(",", "."))):
+            return number
+        if plain(cell) in _words(language)[1]:
+            return None
+        if (tone := named_tone(cell, language)) is not None:
+            return tone
+    raise UserError(f"{cell[:40]!r} is neither a tone (negative, neutral, positive) nor a number.")
+
+
+def read_tone(cell: str, language: str) -> Tone | None:
+    """None for a missing code."""
+    try:
+        score = read_score(cell, language)
+        return None if score is None else {float(tone): tone for tone in Tone}[score]
+    except (UserError, KeyError):
+        raise UserError(f"{cell[:40]!r} is not a tone. Write negative, neutral or positive, or -1, 0 or 1.") from None

@@ -1,0 +1,64 @@
+"""Finding a dictionary's entries in a sentence. An entry is a word or a phrase, and `*` stands for any letters."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from statistics import fmean
+from typing import NamedTuple
+
+Entry = tuple[str, float]
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    """Positions of words, as in `words[start:end]`."""
+    value: float
+
+
+def words_of(text: str, pattern: str = r"\w+") -> list[str]:
+    return re.findall(pattern, unicodedata.normalize("NFC", text.replace("\xad", "")).lower())
+
+
+class WordList:
+    """The most specific entry wins, so one worth 0 is an exception to a wildcard. A repeated one has its mean."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        values = defaultdict(list)
+        for entry, value in entries:
+            if (words := tuple(words_of(entry, r"[\w*]+"))) and all(word.strip("*") for word in words):
+                values[words].append(value)
+        self.values = {words: fmean(found) for words, found in sorted(values.items())}
+        self._by_start: dict[str, list[tuple[str, ...]]] = {}
+        for words in self.values:
+            letters, wildcard, _ = words[0].partition("*")
+            self._by_start.setdefault(letters + wildcard, []).append(words)
+        self._stem_lengths = sorted({len(start) - 1 for start in self._by_start if start.endswith("*")})
+
+    def find(self, words: Sequence[str]) -> Iterator[Hit]:
+        position = 0
+        while position < len(words):
+            hit = self.at(words, position)
+            if hit and hit.value:
+                yield hit
+            position = hit.end if hit else position + 1
+
+    def at(self, words: Sequence[str], position: int) -> Hit | None:
+        word = words[position]
+        starts = [word, *(f"{word[:length]}*" for length in self._stem_lengths if length <= len(word))]
+        fitting = (
+            entry
+            for start in starts
+            for entry in self._by_start.get(start, ())
+            if position + len(entry) <= len(words)
+            and all(map(fnmatchcase, words[position : position + len(entry)], entry))
+        )
+        best = max(fitting, key=_specificity, default=None)
+        return Hit(position, position + len(best), self.values[best]) if best else None
+
+
+def _specificity(entry: tuple[str, ...]) -> tuple[int, int, int]:
+    written = "".join(entry)
+    return len(entry), len(written) - written.count("*"), -written.count("*")

@@ -1,0 +1,141 @@
+"""A user's table of people's codes, with the texts or with other tools' labels and scores."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from scoring.counting import normalised
+from scoring.languages import language_data
+from scoring.mentions import target_spans
+from scoring.sentences import split
+from scoring.table_dates import read_moment
+from scoring.tables import Row, Table, Upload, read_table
+from scoring.tone.labels import plain, read_score, read_tone
+from scoring.tone.scales import are_labels
+from scoring.tone.tool import Passage
+from scoring.validation.study import Case, Study
+from store.coding import Unit
+from store.errors import UserError
+from store.records import Tone, day_of
+
+DETAILS = ("text", "id", "coder", "date", "unit", "target")
+MOST_TOOLS = 50
+MOST_UNITS = 20
+LONGEST_SENTENCE = 1000
+"""In characters. A longer text with no unit is taken for an article."""
+
+
+@dataclass(frozen=True, slots=True)
+class StudyFile:
+    study: Study
+    has_text: bool
+    ignored: list[str]
+    """The columns that were not read."""
+
+
+def read_study(source: Path | Upload, language: str, columns: Sequence[str] = ()) -> StudyFile:
+    """`columns` hold tools' answers. By default all that can do, except beside `text` and `label`."""
+    table, people = _open(source, language)
+    others = [column for column in table.columns if column not in (people, *DETAILS)]
+    if unknown := [column for column in columns if column not in others]:
+        raise UserError(f"{table.name} has no column {', '.join(unknown)}. Its others are: {', '.join(others)}.")
+    rows = list(table.parse(lambda row: row))
+    if not columns and not (people == "label" and "text" in table.columns):
+        columns = [column for column in others if _holds_answers(rows, column, language)]
+    if len(columns) > MOST_TOOLS:
+        raise UserError(f"{table.name} has more than {MOST_TOOLS} tools' columns. Choose some with --column.")
+    reader = _Reader(people, "coder" in table.columns, columns, language)
+    list(Table(table.name, table.columns, iter(rows)).parse(reader.take))
+    study = Study(list(reader.cases.values()), {})
+    if not any(case.codes for case in study.cases):
+        raise UserError(f"{table.name} has no codes in its column {people}.")
+    if len(study.units) > MOST_UNITS:
+        raise UserError(f"{table.name} has more than {MOST_UNITS} units. A unit is sentence, headline or article.")
+    for column in columns:
+        answers = [reader.answers[column].get(key, np.nan) for key in reader.cases]
+        scores = np.array(answers, dtype=float)
+        if not are_labels(scores) and any(isinstance(answer, Tone) for answer in answers):
+            raise UserError(f"{table.name}: the column {column} mixes tones in words with scores. Keep to one kind.")
+        study = study.with_scores(column, scores)
+    return StudyFile(study, "text" in table.columns, [column for column in others if column not in columns])
+
+
+def _open(source: Path | Upload, language: str) -> tuple[Table, str]:
+    table = read_table(source, ["human|label"], DETAILS, language)
+    if "human" not in table.columns:
+        return table, "label"
+    # Beside `human`, a column headed `label` or `tone` is a tool's, and keeps its name.
+    return read_table(source, ["human"], DETAILS, language) if "label" in table.columns else table, "human"
+
+
+def _holds_answers(rows: Sequence[Row], column: str, language: str) -> bool:
+    """Mostly tones or numbers. The rest are then mistakes to report, not a sign of a column of notes."""
+    answers = others = 0
+    for row in rows:
+        try:
+            answers += read_score(row.text(column), language) is not None
+        except UserError:
+            others += 1
+    return answers >= max(1, others)
+
+
+@dataclass
+class _Reader:
+    """Gathers rows into cases. With coders, the rows of one id, or else of one text, are one case."""
+
+    people: str
+    has_coders: bool
+    columns: Sequence[str]
+    language: str
+    cases: dict[object, Case] = field(default_factory=dict)
+    answers: dict[str, dict[object, float]] = field(default_factory=lambda: defaultdict(dict))
+
+    def take(self, row: Row) -> None:
+        day = day_of(read_moment(row.cells["date"], self.language)) if row.text("date") else None
+        unit, text, target = read_unit(row.text("unit"), self.language), row.text("text"), row.text("target")
+        key = (self.has_coders and (row.text("id") or normalised(text))) or row.number, unit, target
+        case = self.cases.get(key, Case(row.text("id") or f"row {row.number}", {}, text, unit, day, target))
+        if text and case.text and normalised(text) != normalised(case.text):
+            raise UserError(f"the id {case.id[:40]} stands for another text in an earlier row.")
+        self.cases[key] = replace(case, codes=self._codes(row, case), text=case.text or text, day=case.day or day)
+        for column in self.columns:
+            try:
+                score = read_score(row.text(column), self.language)
+                if score is not None and self.answers[column].setdefault(key, score) != score:
+                    raise UserError("an earlier row gives another answer for the same item.")
+            except UserError as fault:
+                raise UserError(f"{column}: {fault}") from None
+
+    def _codes(self, row: Row, case: Case) -> dict[str, int]:
+        codes, coder, tone = dict(case.codes), row.text("coder"), read_tone(row.text(self.people), self.language)
+        if tone is not None and codes.setdefault(coder, tone) != tone:
+            raise UserError(f"the coder {coder[:40]!r} gave the same item another tone in an earlier row.")
+        return codes
+
+
+def read_unit(cell: str, language: str) -> str:
+    """One of `Unit`, or as it is written."""
+    units = language_data(language, "coding")["units"]
+    return cell and next((unit for unit, words in units.items() if plain(cell) in map(plain, words)), cell)
+
+
+def is_article(case: Case) -> bool:
+    if case.unit in tuple(Unit):
+        return case.unit == Unit.ARTICLE
+    return len(case.text) > LONGEST_SENTENCE or "\n" in case.text
+
+
+def sentences_of(case: Case, language: str) -> list[str]:
+    if is_article(case):
+        return [case.text[start:end] for start, end in split(case.text, language)]
+    return [" ".join(case.text.split())] if case.text else []
+
+
+def passages_of(case: Case, language: str) -> list[Passage]:
+    return [
+        Passage(sentence, tuple(target_spans(case.target, sentence, language)) if case.target else ())
+        for sentence in sentences_of(case, language)
+    ]

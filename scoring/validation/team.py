@@ -1,0 +1,91 @@
+"""The team's own coding, set against the tools that score its news."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from scoring.figures.estimates import Estimate
+from scoring.figures.reputation import headline
+from scoring.figures.scope import Scope
+from scoring.judging import enrol
+from scoring.passages import passage_key
+from scoring.tone.tool import Passage, ToneTool
+from scoring.validation.answers import stored_answers
+from scoring.validation.study import Answers, Case, Study
+from store import coding, tones
+from store.coding import Item
+from store.database import Connection
+from store.errors import UserError
+from store.records import Company
+
+PASSAGES_AT_ONCE = 256
+
+
+def scored_tools(conn: Connection) -> list[str]:
+    return [version.tool for version in tones.versions(conn) if version.shown]
+
+
+def team_study(conn: Connection, items: Sequence[Item]) -> Study:
+    """Those of the items that somebody has coded, with the stored answers of every tool."""
+    coded = [item for item in items if item.tones]
+    return Study(
+        [Case(str(item.id), item.tones, item.text, item.unit, item.day) for item in coded],
+        {tool: Answers.of_judgements(stored_answers(conn, tool, coded)) for tool in scored_tools(conn)},
+    )
+
+
+def judge_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
+    """The worker's job: scores the coded texts that have no stored tone, and says what it did.
+
+    A tool that fails does not keep the others from their turn: one UserError names the failures at the end.
+    """
+    sentences = {sentence for item in coding.items(conn) if item.tones for sentence in item.sentences}
+    passages = {passage_key(passage): passage for passage in map(Passage, sorted(sentences))}
+    done, failures = [], []
+    for tool in tools:
+        try:
+            done.append(f"{tool.name}: {_judge_unknown(conn, tool, passages):,}")
+        except UserError as error:
+            failures.append(f"{tool.name}: {error}")
+    if failures:
+        raise UserError(" ".join(failures))
+    return f"Sentences newly scored. {'; '.join(done)}."
+
+
+def _judge_unknown(conn: Connection, tool: ToneTool, passages: dict[int, Passage]) -> int:
+    version = enrol(conn, tool)
+    unknown = sorted(passages.keys() - tones.known(conn, version.id, passages).keys())
+    for start in range(0, len(unknown), PASSAGES_AT_ONCE):
+        keys = unknown[start : start + PASSAGES_AT_ONCE]
+        tones.save(conn, version.id, dict(zip(keys, tool.judge([passages[key] for key in keys]), strict=True)))
+    return len(unknown)
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """One company's ARI% by each tool."""
+
+    company: Company
+    by_tool: dict[str, Estimate]
+
+    @property
+    def points(self) -> float:
+        means = [figure.mean for figure in self.by_tool.values()]
+        return max(means) - min(means)
+
+
+def spreads(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[Spread]:
+    """The widest first, on the articles that every tool has scored, so that only the tool differs."""
+    ids = [company.id for company in companies]
+    by_tool_alone = replace(scope, corrected=False)
+    loaded = {tool: scope.counted(replace(by_tool_alone, tool=tool).load(conn, ids)) for tool in scored_tools(conn)}
+    found = []
+    for company in companies:
+        own = {tool: rows for tool, counts in loaded.items() if len(rows := counts.of(company.id))}
+        shared = reduce(np.intersect1d, (rows.article for rows in own.values())) if own else ()
+        figures = {tool: headline(rows[np.isin(rows.article, shared)], scope) for tool, rows in own.items()}
+        if by_tool := {tool: figure for tool, figure in figures.items() if figure}:
+            found.append(Spread(company, by_tool))
+    return sorted(found, key=lambda spread: -spread.points)
