@@ -1,6 +1,7 @@
 """Stored articles and their index of words."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
 from operator import attrgetter
@@ -102,6 +103,15 @@ def word_query(names: Collection[Collection[Collection[str]]]) -> str:
         return "'" + form.replace("\\", "\\\\").replace("'", "''") + "'"
 
     return " | ".join(" & ".join(f"({' | '.join(map(quoted, forms))})" for forms in name) for name in names if name)
+
+
+@contextmanager
+def word_index(conn: Connection) -> Iterator[None]:
+    """Queries inside use the index of words. The planner takes a name's many forms for common, and reads every row."""
+    with conn.transaction():
+        conn.execute("SET LOCAL enable_seqscan = off")
+        yield
+        conn.execute("SET LOCAL enable_seqscan = on")
 
 
 def any_stored(conn: Connection) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from store.articles import word_index
 from store.database import Connection, column, copy_rows, scalar
 from store.records import Mention, Reference, Span
 
@@ -30,23 +31,26 @@ def queue(conn: Connection, articles: Collection[int]) -> None:
 
 def queue_history(conn: Connection, companies: Collection[int], word_queries: Collection[str]) -> None:
     """Queues the articles that mention the companies now, and those whose words say that they might."""
-    conn.execute(
-        """INSERT INTO unmatched (article, published)
-           SELECT id, published FROM articles
-           WHERE id IN (SELECT article FROM mentions WHERE company = ANY(%s::int[])
-                        UNION
-                        SELECT article FROM article_words WHERE words @@ ANY(%s::tsquery[]))""",
-        [list(companies), list(word_queries)],
-    )
+    with word_index(conn):
+        candidates = column(
+            conn,
+            """SELECT article FROM mentions WHERE company = ANY(%s::int[])
+               UNION SELECT unnest(ARRAY(SELECT article FROM article_words WHERE words @@ query))
+                     FROM unnest(%s::tsquery[]) AS query""",
+            [list(companies), list(word_queries)],
+        )
+    waiting = "SELECT unnest(%b::bigint[]) EXCEPT SELECT article FROM unmatched"
+    queue(conn, column(conn, waiting, [candidates]))
 
 
 def newest_with_words(conn: Connection, word_query: str, limit: int) -> tuple[int, list[int]]:
     """How many articles have the words, and the newest of them."""
-    rows = conn.execute(
-        """WITH found AS MATERIALIZED (SELECT article FROM article_words WHERE words @@ %s::tsquery)
-           SELECT id, count(*) OVER () FROM found JOIN articles ON id = article ORDER BY published DESC LIMIT %s""",
-        [word_query, limit],
-    ).fetchall()
+    with word_index(conn):
+        rows = conn.execute(
+            """WITH found AS MATERIALIZED (SELECT article FROM article_words WHERE words @@ %s::tsquery)
+               SELECT id, count(*) OVER () FROM found JOIN articles ON id = article ORDER BY published DESC LIMIT %s""",
+            [word_query, limit],
+        ).fetchall()
     return (rows[0][1] if rows else 0), [row[0] for row in rows]
 
 
