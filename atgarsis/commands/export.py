@@ -1,5 +1,104 @@
-"""Exports and reports."""
+"""Exporting tables."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
+from typer import Option
+
+from dashboard.exports.table import Format
+from store.errors import UserError
 
 app = typer.Typer()
+
+Kind = Literal[
+    "companies", "articles", "sentences", "trend", "monthly", "recent",
+    "movement", "portals", "comparison", "spikes", "corrections",
+]  # fmt: skip
+Length = Literal["7d", "30d", "90d", "1y", "2y"]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
+Portals = Annotated[list[str] | None, Option("--portal", metavar="NAME", help="Only this portal. Repeat for more.")]
+Tool = Annotated[str | None, Option(metavar="NAME", help="The tone tool. By default, the main one.")]
+Focused = Annotated[bool, Option("--focused", help="Only the sentences about the company, with the tone toward it.")]
+
+
+@app.command()
+def export(
+    kind: Annotated[Kind, typer.Argument(help="The table.")],
+    as_of: Annotated[str | None, Option(metavar="DATE", help="The window's last day. By default, today.")] = None,
+    form: Annotated[Format | None, Option("--format", help="By default csv, or xlsx for a FILE.xlsx.")] = None,
+    output: Output = None,
+    company: Annotated[list[str] | None, Option(metavar="NAME", help="Only this company. Repeat for more.")] = None,
+    group: Annotated[str | None, Option(metavar="NAME", help="Only this group's companies.")] = None,
+    pooled: Annotated[bool, Option("--pooled", help="The companies as one; a shared article counts once.")] = False,
+    window: Annotated[Length, Option(help="The window's length.")] = "2y",
+    portal: Portals = None,
+    tool: Tool = None,
+    focused: Focused = False,
+    passing: Annotated[bool, Option("--passing", help="Bring in passing mentions.")] = False,
+    sponsored: Annotated[bool, Option("--sponsored", help="Bring in sponsored articles.")] = False,
+    paywalled: Annotated[bool, Option("--paywalled", help="Bring in paywalled stubs.")] = False,
+    no_press_releases: Annotated[bool, Option("--no-press-releases", help="Leave out press releases.")] = False,
+    no_corrections: Annotated[bool, Option("--no-corrections", help="Ignore analysts' tones and exclusions.")] = False,
+    since: Annotated[str | None, Option(metavar="DATE", help="For movement. By default, 30 days before.")] = None,
+    step: Annotated[int, Option(min=1, max=730, metavar="DAYS", help="Between a trend's points.")] = 7,
+) -> None:
+    """Write a table of figures, or of what they are made of, as CSV or XLSX."""
+    from atgarsis import choices
+    from atgarsis.settings import read_settings
+    from atgarsis.wiring import now, open_database
+    from dashboard.exports.catalogue import Order, build
+    from dashboard.exports.writing import stream
+    from scoring.companies import choose_companies
+    from scoring.figures.scope import LENGTHS, Scope
+    from store.database import snapshot
+
+    settings, today, form = read_settings(), now().date(), _format(form, output)
+    last_day = choices.typed_day("--as-of", as_of, settings.language) or today
+    start = choices.typed_day("--since", since, settings.language)
+    if start and kind != "movement":
+        raise UserError("--since is for `export movement`. Other tables take --as-of and --window.")
+    with open_database(settings) as database, database.connection() as conn, snapshot(conn):
+        scope = Scope(
+            as_of=last_day,
+            tool=choices.chosen_tool(conn, settings, tool),
+            length=LENGTHS[window],
+            portals=choices.chosen_portals(conn, portal or (), today),
+            focused=focused,
+            passing=passing,
+            sponsored=sponsored,
+            paywalled=paywalled,
+            press_releases=not no_press_releases,
+            corrected=not no_corrections,
+        )
+        chosen = choose_companies(conn, company or (), group)
+        pool = (" + ".join(each.name for each in chosen) if company else group or "all") if pooled else None
+        table = build(conn, kind, Order(scope, chosen, today, settings.language, pool, start, step))
+        if warning := choices.unfinished_work(conn, scope):
+            typer.echo(warning, err=True)
+        put_out(stream(table, form), output)
+
+
+def _format(form: Format | None, output: Path | None) -> Format:
+    workbook = output is not None and output.suffix.lower() == Format.XLSX.suffix
+    form = form or (Format.XLSX if workbook else Format.CSV)
+    if form is Format.XLSX and output is None and sys.stdout.isatty():
+        raise UserError("A workbook cannot be shown in a terminal. Give it a name with -o FILE.xlsx.")
+    return form
+
+
+def put_out(pieces: Iterable[bytes], output: Path | None) -> None:
+    from dashboard.exports.writing import save
+
+    try:
+        if output and output != Path("-"):
+            save(pieces, output)
+        else:
+            sys.stdout.buffer.writelines(pieces)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,57 @@
+"""From what was typed after a command to the days, tool and portals that it means."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from atgarsis.settings import Settings
+from scoring.figures.scope import Scope
+from scoring.table_dates import read_moment
+from store import arrivals, counts, coverage, tones
+from store.database import Connection
+from store.errors import UserError
+from store.records import day_of
+
+
+def typed_day(option: str, typed: str | None, language: str) -> date | None:
+    try:
+        return None if typed is None else day_of(read_moment(typed, language))
+    except UserError as error:
+        raise UserError(f"{option}: {error}") from None
+
+
+def one_of(known: Collection[str], typed: str, what: str) -> str:
+    """Capitals do not matter."""
+    if typed in known:
+        return typed
+    if found := next((name for name in known if name.casefold() == typed.strip().casefold()), None):
+        return found
+    raise UserError(f"There is no {what} {typed!r}. Known: {', '.join(known) or 'none yet'}.")
+
+
+def chosen_tool(conn: Connection, settings: Settings, typed: str | None) -> str:
+    known = dict.fromkeys((*settings.tone_tool_names, *(version.tool for version in tones.versions(conn))))
+    return settings.tone_tool_names[0] if typed is None else one_of(known, typed, "tone tool")
+
+
+def chosen_portals(conn: Connection, typed: Iterable[str], today: date) -> tuple[str, ...]:
+    names = [name for each in typed for name in each.split(",")]
+    known = sorted({*counts.portals(conn), *coverage.gaps(conn, today, today)}) if names else []
+    return tuple(one_of(known, name, "portal") for name in names)
+
+
+def unfinished_work(conn: Connection, scope: Scope) -> str | None:
+    """Why the figures may still change."""
+    waiting = arrivals.queue(conn, scope.tool)
+    amounts = {
+        "articles not yet matched to companies": waiting.unmatched,
+        f"articles not yet scored by {scope.tool}": waiting.unscored,
+        "companies whose history is not yet looked up": waiting.unsearched,
+    }
+    parts = [
+        f"{what}: {amount:,}{' or more' if amount == arrivals.MOST_COUNTED else ''}"
+        for what, amount in amounts.items()
+        if amount
+    ]
+    if tones.versions(conn) and not tones.shown_version(conn, scope.tool):
+        parts.append(f"{scope.tool} has scored nothing yet")
+    return f"The figures are incomplete ({'; '.join(parts)}). Run `atgarsis score`." if parts else None

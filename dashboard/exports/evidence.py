@@ -1,0 +1,103 @@
+"""Tables of what the figures are made of: articles, their sentences, and analysts' corrections."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from dashboard.exports.subjects import subjects
+from dashboard.exports.table import DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
+from scoring.corrections import orphans
+from scoring.figures.listing import Entry, entries
+from scoring.figures.scope import Scope
+from scoring.figures.sentences import Sentence, explain
+from store import articles as stored_articles
+from store import corrections as stored_corrections
+from store.articles import Heading
+from store.counts import Flag
+from store.database import Connection
+from store.records import Company
+
+EXPLAINED_AT_ONCE = 200
+MARKS = (Flag.PASSING, Flag.SPONSORED, Flag.PAYWALLED, Flag.PRESS_RELEASE, Flag.CORRECTED)
+HEADING = {"company": TEXT, "url": TEXT, "portal": TEXT, "published": MOMENT, "title": TEXT}
+
+
+def _heading_cells(heading: Heading) -> Row:
+    return heading.url, heading.portal, heading.published, heading.title
+
+
+def articles(conn: Connection, scope: Scope, chosen: Sequence[Company], pool: str | None = None) -> Table:
+    """Exactly those counted in the companies' figures."""
+    listed = (
+        (name, entry)
+        for name, found in subjects(partial(scope.load, conn), scope, chosen, pool)
+        for entry in entries(conn, scope.counted(found), scope)
+    )
+    return listed_articles(listed, scope)
+
+
+def listed_articles(listed: Iterable[tuple[str, Entry]], scope: Scope) -> Table:
+    """Any entries, each with its company's name."""
+    shown = ~Flag(0) if scope.corrected else ~Flag.CORRECTED
+    marks = [int(mark & shown) for mark in MARKS]
+    rows = (
+        (
+            *(name, *_heading_cells(entry.heading), entry.story, *entry.tally, entry.ari),
+            *(int(entry.flags) & mark for mark in marks),
+            entry.left_out and str(entry.left_out.name).lower(),
+        )
+        for name, entry in listed
+    )
+    columns = HEADING | dict.fromkeys(("story", "positive", "negative", "neutral"), WHOLE) | {"ari": DECIMAL}
+    return Table("articles", columns | {str(mark.name).lower(): FLAG for mark in MARKS} | {"left_out": TEXT}, rows)
+
+
+def sentences(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+    """Those counted in the companies' articles: their tones add up to each article's counts."""
+
+    def rows() -> Iterator[Row]:
+        for company in chosen:
+            counted = scope.counted(scope.load(conn, [company.id])).article.tolist()
+            for start in range(0, len(counted), EXPLAINED_AT_ONCE):
+                batch = counted[start : start + EXPLAINED_AT_ONCE]
+                explained = explain(conn, batch, scope.tool, scope.corrected)
+                for each in map(explained.__getitem__, batch):
+                    article = each.stored.article
+                    heading = (company.name, article.url, article.portal, article.published, article.title)
+                    yield from ((*heading, *cells) for cells in _sentence_cells(each.sentences, company.id, scope))
+
+    columns = HEADING | {"position": WHOLE, "sentence": TEXT, "tone": TEXT, "tool_tone": TEXT, "tool_score": PRECISE}
+    columns |= {"about_company": FLAG, "tone_toward_company": TEXT, "corrected_by": TEXT}
+    return Table("sentences", columns, rows())
+
+
+def _sentence_cells(found: list[Sentence], company: int, scope: Scope) -> Iterator[Row]:
+    for sentence in found:
+        toward = sentence.toward.get(company)
+        if verdict := toward if scope.focused else sentence.verdict:
+            yield (
+                *(sentence.position + 1, sentence.text, verdict.tone.label),
+                *(verdict.by_tool.tone.label, verdict.by_tool.score),
+                *(company in sentence.targets, toward and toward.tone.label),
+                verdict.correction and verdict.correction.made.who,
+            )
+
+
+def corrections(conn: Connection, scope: Scope, chosen: Sequence[Company], language: str) -> Table:
+    """Of the companies' articles in the window, counted or not. Oldest first, the undone ones included."""
+    names = {company.id: company.name for company in chosen}
+    history = stored_corrections.history(conn, set(scope.load(conn, names).article.tolist()))
+    history = [each for each in history if each.company is None or each.company in names]
+    headings = stored_articles.headings(conn, {each.article for each in history})
+    lost = {each.id for each in orphans(conn, language)}
+    rows = (
+        (
+            *(names.get(each.company or 0), *_heading_cells(headings[each.article]), each.kind, each.sentence),
+            *(None if each.tone is None else each.tone.label, each.made.who, each.made.when, each.made.why),
+            *((each.undone.who, each.undone.when) if each.undone else (None, None)),
+            each.id in lost,
+        )
+        for each in history
+    )
+    columns = HEADING | {"kind": TEXT, "sentence": TEXT, "tone": TEXT, "made_by": TEXT, "made_at": MOMENT}
+    columns |= {"reason": TEXT, "undone_by": TEXT, "undone_at": MOMENT, "sentence_gone": FLAG}
+    return Table("corrections", columns, rows)

@@ -1,0 +1,123 @@
+"""Tables of companies' figures in one window."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import combinations
+
+from dashboard.exports.table import DAY, DECIMAL, FLAG, TEXT, WHOLE, Row, Table
+from scoring.figures import reputation, spikes
+from scoring.figures.coverage import Coverage, coverage_of
+from scoring.figures.estimates import Estimate
+from scoring.figures.reputation import REASONS, Reputation, Standing
+from scoring.figures.scope import Scope
+from scoring.validation.error_rates import error_corrected
+from scoring.validation.standing import tool_standing
+from store import articles, tones
+from store.database import Connection
+from store.records import Company
+
+FIGURES = (
+    dict.fromkeys(("articles", "stories", "positive_articles", "negative_articles", "neutral_articles"), WHOLE)
+    | dict.fromkeys(("ari", "ari_margin", "ari_margin_normal", "cmf", "cmf_margin", "cme", "cme_margin"), DECIMAL)
+    | dict.fromkeys(("focused_ari", "focused_ari_margin", "janis_fadner", "janis_fadner_margin"), DECIMAL)
+    | {"too_few": FLAG, "corrected_articles": WHOLE}
+    | {f"left_out_{str(reason.name).lower()}": WHOLE for reason in REASONS}
+    | {"scored_share": DECIMAL}
+)
+RANKED = dict.fromkeys(("share_of_voice", "change_30d", "error_corrected_ari", "error_corrected_ari_margin"), DECIMAL)
+CONTEXT = {"crawled_share": DECIMAL, "first_day": DAY, "last_day": DAY, "tool": TEXT, "tool_version": TEXT}
+CONTEXT |= {"tool_validation": TEXT, "tool_alpha": DECIMAL, "tool_verdict": TEXT}
+
+
+def with_margin(figure: Estimate | None) -> tuple[float | None, float | None]:
+    return (figure.mean, figure.margin) if figure else (None, None)
+
+
+def figure_cells(figure: Reputation) -> Row:
+    """Under `FIGURES`."""
+    ari, others = figure.ari, (figure.cmf, figure.cme, figure.focused_ari, figure.janis_fadner)
+    return (
+        *(figure.articles, figure.stories, figure.positive_articles, figure.negative_articles, figure.neutral_articles),
+        *(*with_margin(ari), ari and ari.normal_margin),
+        *(cell for other in others for cell in with_margin(other)),
+        *(not ari or ari.too_few, figure.corrected_articles),
+        *(figure.left_out[reason] for reason in REASONS),
+        100 * figure.scored_share,
+    )
+
+
+def crawled_percent(coverage: Coverage) -> float | None:
+    return None if coverage.crawled_share is None else 100 * coverage.crawled_share
+
+
+def _context_cells(conn: Connection, scope: Scope, today: date) -> Row:
+    version, standing = tones.shown_version(conn, scope.tool), tool_standing(conn, scope.tool)
+    found = standing.agreement
+    return (
+        *(crawled_percent(coverage_of(conn, scope, today)), scope.window.first, scope.window.last),
+        *(scope.tool, version and version.version, standing.basis, found and found.alpha, found and found.verdict),
+    )
+
+
+def companies(conn: Connection, scope: Scope, chosen: Sequence[Company], today: date, pool: str | None = None) -> Table:
+    """In the order of the ranking. With `pool`, one row of that name for all of them together."""
+    if pool is None:
+        standings = reputation.ranking(conn, scope, chosen)
+        corrected = error_corrected(conn, scope, [company.id for company in chosen])
+    else:
+        standings, corrected = (
+            [Standing(Company(pool), reputation.group_reputation(conn, scope, chosen), None, None)],
+            {},
+        )
+    context = _context_cells(conn, scope, today)
+    rows = (
+        (
+            *(each.company.name, *figure_cells(each.reputation), each.share_of_voice, each.change),
+            *(*with_margin(corrected.get(each.company.id)), *context),
+        )
+        for each in standings
+    )
+    return Table("companies", {"company": TEXT} | FIGURES | RANKED | CONTEXT, rows)
+
+
+def portals(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+    rows = (
+        (company.name, portal, *figure_cells(figure))
+        for company in chosen
+        for portal, figure in reputation.by_portal(conn, scope, company.id).items()
+    )
+    return Table("portals", {"company": TEXT, "portal": TEXT} | FIGURES, rows)
+
+
+def comparison(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+    """Each pair once."""
+
+    def rows() -> Iterator[Row]:
+        found = scope.load(conn, [company.id for company in chosen])
+        own = {company.id: found.of(company.id) for company in chosen}
+        figures = {company: with_margin(reputation.headline(counts, scope)) for company, counts in own.items()}
+        for first, second in combinations(chosen, 2):
+            pair = (first.name, second.name, *figures[first.id], *figures[second.id])
+            if gap := reputation.compare(own[first.id], own[second.id], scope):
+                verdict = "too_close_to_call" if gap.too_close_to_call else "higher" if gap.points > 0 else "lower"
+                yield *pair, gap.points, gap.margin, gap.shared_stories, verdict
+            else:
+                yield *pair, None, None, None, "too_few"
+
+    numbers = ("ari", "ari_margin", "rival_ari", "rival_ari_margin", "difference", "difference_margin")
+    columns = {"company": TEXT, "rival": TEXT} | dict.fromkeys(numbers, DECIMAL)
+    return Table("comparison", columns | {"shared_stories": WHOLE, "verdict": TEXT}, rows())
+
+
+def current_spikes(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+    bursts = spikes.spikes(conn, scope, chosen)
+    worst = articles.headings(conn, [burst.articles[0] for burst in bursts.values()])
+    rows = (
+        (
+            *(company.name, burst.window.first, burst.window.last, burst.stories, burst.usual, len(burst.articles)),
+            *(worst[burst.articles[0]].title, worst[burst.articles[0]].url),
+        )
+        for company, burst in bursts.items()
+    )
+    columns = {"company": TEXT, "first_day": DAY, "last_day": DAY, "negative_stories": WHOLE, "usual_stories": DECIMAL}
+    return Table("spikes", columns | {"negative_articles": WHOLE, "title": TEXT, "url": TEXT}, rows)

@@ -1,0 +1,90 @@
+"""A table's bytes, a piece at a time, and files that are never left half written."""
+
+import csv
+import io
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from dashboard.exports.table import DAY, DECIMALS, FLAG, MOMENT, TEXT, Format, Kind, Table, is_empty, rounded
+from store.errors import UserError
+from store.records import VILNIUS
+
+PIECE = 2**16
+# Spreadsheets skip blanks and invisible marks before a formula, and take full-width signs for plain ones.
+_FORMULA = re.compile(r"\t|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-+=@－＋＝＠]")
+
+
+def stream(table: Table, form: Format) -> Iterator[bytes]:
+    if form is Format.XLSX:
+        from dashboard.exports.workbook import workbook_pieces
+
+        return workbook_pieces(table, PIECE)
+    return _csv_pieces(table, excel=form is Format.EXCEL_CSV)
+
+
+def _csv_pieces(table: Table, excel: bool) -> Iterator[bytes]:
+    buffer = io.StringIO()
+    buffer.write("\ufeff" * excel)
+    writer = csv.writer(buffer, delimiter=";" if excel else ",", lineterminator="\r\n" if excel else "\n")
+    writer.writerow(map(_as_text, table.columns))
+    spellers = [_speller(kind, excel) for kind in table.columns.values()]
+    for row in table.rows:
+        writer.writerow(["" if is_empty(value) else spell(value) for spell, value in zip(spellers, row, strict=True)])
+        if buffer.tell() >= PIECE:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def _speller(kind: Kind, excel: bool) -> Callable[[Any], str]:
+    if kind is TEXT:
+        return _as_text
+    if kind is FLAG:
+        return lambda value: "true" if value else "false"
+    if kind is DAY:
+        return lambda day: f"{day:%Y-%m-%d}"
+    if kind is MOMENT and excel:
+        # With an offset, Excel would take it for text.
+        return lambda moment: f"{moment.astimezone(VILNIUS):%Y-%m-%d %H:%M:%S}"
+    if kind is MOMENT:
+        return lambda moment: str(moment.astimezone(VILNIUS).isoformat(timespec="seconds"))
+    decimals, mark = DECIMALS[kind], "," if excel else "."
+    return lambda number: f"{rounded(number, kind):.{decimals}f}".replace(".", mark)
+
+
+def _as_text(value: object) -> str:
+    # Before Python 3.13, a lone carriage return goes unquoted and starts a new row.
+    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def save(pieces: Iterable[bytes], file: Path) -> None:
+    """The file is replaced only once all of it is on the disk."""
+    if file.is_dir():
+        raise UserError(f"{file} is a folder. Give a file's name.")
+    if file.exists() and not file.is_file():
+        # A pipe or a device is written to, never replaced.
+        with file.open("wb") as device:
+            device.writelines(pieces)
+        return
+    target = file.resolve()
+    draft = target.with_name(f".atgarsis-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as written:
+            if target.exists():
+                shutil.copymode(target, draft)
+            written.writelines(pieces)
+            written.flush()
+            os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise UserError(f"{file} cannot be written: {error.strerror}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
