@@ -19,7 +19,8 @@ BUILT_IN = Path(__file__).parent / "portals"
 
 
 def is_web_address(url: str) -> bool:
-    return url.lower().startswith(("http://", "https://")) and bool(site_of(url))
+    # Parsers disagree on which host an address with a backslash names.
+    return bool(re.match(r"https?://[^/?#\\\s]+(?:[/?#]|$)", url, re.IGNORECASE) and site_of(url))
 
 
 def _address(url: str) -> str:

@@ -70,8 +70,8 @@ class Wording:
         parts = [f"{first} {second}" for first, second in zip(pairs[::2], pairs[1::2], strict=True)]
         # Notices from one template share nearly all bands. Their names and numbers lead a copy to its own original.
         marks = _patterns(self.language).marks.findall(self.text)
-        parts += [" ".join(marks[:count]) for count in (4, 8, None) if len(marks) >= (count or 1)]
-        return {crc32(part.encode(errors="replace")) for part in parts}
+        marked = [" ".join(marks[:count]) for count in (4, 8, None) if len(marks) >= (count or 1)]
+        return {crc32(part.encode()) & ~1 for part in parts} | {crc32(part.encode()) | 1 for part in marked}
 
     @cached_property
     def document(self) -> str:
@@ -119,6 +119,10 @@ class Wording:
         return {place for place in places if any(place[1:])}
 
 
+def is_band_of_facts(band: int) -> bool:
+    return bool(band & 1)
+
+
 def are_copies(one: Wording, other: Wording) -> bool:
     if min(len(one.words), len(other.words)) < FEWEST_WORDS:
         return False
@@ -141,9 +145,11 @@ def _subjects_differ(one: Wording, other: Wording) -> bool:
     mine, theirs = (
         next((fact for fact in text.facts if fact.certain and not fact.is_number), None) for text in (one, other)
     )
-    if mine is None or theirs is None or mine.value.startswith(theirs.value) or theirs.value.startswith(mine.value):
+    if mine is None or theirs is None or mine.value == theirs.value:
         return False
     both_quoted = not (one.document[mine.start].isalnum() or other.document[theirs.start].isalnum())
+    if mine.value.startswith(theirs.value) or theirs.value.startswith(mine.value):
+        return both_quoted and one.places(mine) == other.places(theirs) and not (one.has(theirs) and other.has(mine))
     return one.places(mine) == other.places(theirs) or (both_quoted and not one.has(theirs) and not other.has(mine))
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 
-from scoring.copies import Wording, are_copies
+from scoring.copies import Wording, are_copies, is_band_of_facts
 from store import articles as stored_articles
 from store import stories
 from store.database import Connection
@@ -25,16 +25,17 @@ def link_copies(conn: Connection, articles: Mapping[int, Article]) -> None:
         return
     wordings = {id_: _wording(article) for id_, article in articles.items()}
     banded = [Banded(id_, article.published, wordings[id_].bands()) for id_, article in articles.items()]
-    stories.replace_bands(conn, banded)
-    before = stories.unlink(conn, articles)
+    revised = [id_ for id_, revision in stored_articles.revisions(conn, articles).items() if revision > 1]
+    before = stories.unlink(conn, revised) if revised else set()
+    stories.add_bands(conn, banded)
     # In a crowd, copies hang together through their neighbours, so those of a revised article look again too.
-    for id_, stored in stored_articles.by_ids(conn, {copy for _, copy in before} - articles.keys()).items():
-        wordings[id_] = _wording(stored.article)
-        banded.append(Banded(id_, stored.article.published, wordings[id_].bands()))
+    for id_, article in _load(conn, {copy for _, copy in before} - articles.keys()).items():
+        wordings[id_] = _wording(article)
+        banded.append(Banded(id_, article.published, wordings[id_].bands()))
 
     candidates = _candidates(stories.buckets(conn, banded, WINDOW, CROWD))
-    if missing := {id_ for pair in candidates for id_ in pair} - wordings.keys():
-        wordings |= {id_: _wording(stored.article) for id_, stored in stored_articles.by_ids(conn, missing).items()}
+    missing = {id_ for pair in candidates for id_ in pair} - wordings.keys()
+    wordings |= {id_: _wording(article) for id_, article in _load(conn, missing).items()}
     pairs = {(one, other) for one, other in candidates if are_copies(wordings[one], wordings[other])}
     if pairs:
         stories.link(conn, pairs)
@@ -42,6 +43,10 @@ def link_copies(conn: Connection, articles: Mapping[int, Article]) -> None:
         _split(conn, broken)
     if pairs:
         _merge(conn, pairs)
+
+
+def _load(conn: Connection, ids: Collection[int]) -> dict[int, Article]:
+    return {id_: stored.article for id_, stored in stored_articles.by_ids(conn, ids).items()} if ids else {}
 
 
 def _wording(article: Article) -> Wording:
@@ -55,8 +60,8 @@ def _ordered(one: int, other: int) -> Pair:
 def _candidates(buckets: Iterable[Bucket]) -> set[Pair]:
     pairs: set[Pair] = set()
     crowds: dict[int, Counter[int]] = defaultdict(Counter)
-    for article, others, crowded in buckets:
-        if crowded:
+    for article, band, others, crowded in buckets:
+        if crowded and not is_band_of_facts(band):
             crowds[article].update(others)
         else:
             pairs.update(_ordered(article, other) for other in others)

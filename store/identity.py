@@ -75,10 +75,14 @@ def _is_id(text: str) -> bool:
     return len(text) >= 6 and text.isdecimal() and not _NOT_AN_ID.fullmatch(text)
 
 
+def _may_pick_article(name: str, value: str) -> bool:
+    return name != "page" and (value.isdecimal() or "-" in value or bool(_ID_PARAMETER.fullmatch(name)))
+
+
 def _article_id(path: str, query: list[tuple[str, str]]) -> str:
     folder, _, slug = path.rpartition("/")
     series = f"{match[1]}/" if (match := _OTHER_SERIES.search(path)) else ""
-    ids = [value for name, value in query if value.isdecimal() or _ID_PARAMETER.fullmatch(name)]
+    ids = [value for name, value in query if _may_pick_article(name, value)]
     if ids:
         named = dict(query).get("id", "")
         return series + named if ids == [named] and _is_id(named) and slug.count("-") >= 2 else ""

@@ -19,6 +19,7 @@ class Bucket(NamedTuple):
     """Other articles that share one band with an article: all of them, or in a crowd the nearest in time."""
 
     article: int
+    band: int
     others: list[int]
     crowded: bool
 
@@ -31,16 +32,14 @@ def _literal(bands: Collection[int]) -> str:
     return "{" + ",".join(map(str, bands)) + "}"
 
 
-def replace_bands(conn: Connection, articles: Collection[Banded]) -> None:
-    ids = [one.article for one in articles]
-    conn.execute("DELETE FROM bands WHERE article = ANY(%s::bigint[])", [ids], prepare=False)
+def add_bands(conn: Connection, articles: Collection[Banded]) -> None:
     conn.execute(
         """INSERT INTO bands
            SELECT (period << 32) | unnest(bands::bigint[]), published, article
            FROM unnest(%b::bigint[], %b::timestamptz[], %b::bigint[], %b::text[])
                 AS given (article, published, period, bands)""",
         [
-            ids,
+            [one.article for one in articles],
             [one.published for one in articles],
             [_period(one.published) for one in articles],
             [_literal(one.bands) for one in articles],
@@ -68,9 +67,9 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
                    ORDER BY b.published, b.article LIMIT %(crowd)s + 1
                ) AS others FROM probes p
            )
-           SELECT article, others, false FROM found WHERE cardinality(others) BETWEEN 1 AND %(crowd)s
+           SELECT article, band, others, false FROM found WHERE cardinality(others) BETWEEN 1 AND %(crowd)s
            UNION ALL
-           SELECT article, ARRAY(
+           SELECT article, band, ARRAY(
                (SELECT b.article FROM bands b
                 WHERE b.band = p.band AND (b.published, b.article) < (p.published, p.article) AND b.published >= since
                 ORDER BY b.published DESC, b.article DESC LIMIT 2)
@@ -88,7 +87,8 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
 
 
 def unlink(conn: Connection, ids: Collection[int]) -> set[tuple[int, int]]:
-    """Forgets the articles' copies, and returns those pairs."""
+    """Forgets the articles' bands and copies, and returns the pairs that were linked."""
+    conn.execute("DELETE FROM bands WHERE article = ANY(%s::bigint[])", [list(ids)], prepare=False)
     query = "DELETE FROM copies WHERE article = ANY(%s::bigint[]) RETURNING article, copy"
     pairs = conn.execute(query, [list(ids)], prepare=False).fetchall()
     if pairs:

@@ -19,7 +19,7 @@ from store.records import Article
 __all__ = ["Extracted", "Reason", "Route", "Skipped", "extract"]
 
 LARGEST_PAGE = 10_000_000
-SHORTEST_TEXT = 50
+SHORTEST_TEXT = 40
 LONGEST_NOTICE = 1500
 
 
@@ -99,7 +99,7 @@ def _may_be_same(canonical: str, url: str, portal: Portal) -> bool:
 
 
 def _refusal(draft: Draft, markup: Markup, language: str) -> Reason | None:
-    titles = [draft.title.lower(), markup.title.lower()]
+    titles = [draft.title.lower(), markup.title.lower(), draft.text.lower() if len(draft.text) < 200 else ""]
     if draft.among_teasers or (len(draft.text) < LONGEST_NOTICE and not markup.article):
         if any(map(phrases(language, "not_found").search, titles)):
             return Reason.SOFT_404

@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Element, Line, tidy
 from crawler.extraction.margins import Margins
-from crawler.extraction.markup import Markup, names_in
+from crawler.extraction.markup import Markup, is_revision_time, names_in
 from crawler.extraction.roles import Role, role_of
 from crawler.extraction.vocabulary import phrases
 from scoring.languages import language_data
@@ -26,7 +26,7 @@ _META_NAMES = (
     *("publish-date", "publish_date", "dc.date.issued", "dcterms.issued", "dcterms.created"),
 )
 _IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?=[/-])")
-_MODIFIED = re.compile("updat|modif|edit", re.IGNORECASE)
+_HOUR = re.compile(r"\W*\d\d?:\d\d\W*")
 
 
 def publication_time(
@@ -45,11 +45,11 @@ def publication_time(
         declared += [*map(markup.first, _META_NAMES[1:]), *stated, names_in(markup.page.get("datePublished"))]
         yield from (read_time(text, language) for text in declared if text)
         yield from _shown(margins.byline, language)
-        yield from (moment for moment in _shown(margins.above, language) if not _is_clock(moment, now))
+        yield from _shown(margins.above, language, now)
         yield listed_at and (listed_at if listed_at.tzinfo else listed_at.replace(tzinfo=VILNIUS))
         if match := _IN_ADDRESS.search(url):
             yield read_time("-".join(match.groups()), language)
-        yield from (moment for moment in _shown(margins.below, language) if not _is_clock(moment, now))
+        yield from _shown(margins.below, language, now)
 
     believable = (
         moment.astimezone(VILNIUS) for moment in candidates() if moment and EARLIEST < moment < now + CLOCK_ERROR
@@ -63,7 +63,7 @@ def publication_time(
 def own_stamp(markup: Markup, article: list[Box], language: str) -> str:
     """The microdata time that no teaser, comment or other item encloses."""
     own = {outer.element for box in article for outer in box.upwards()}
-    for stamp in markup.stamps:
+    for stamp in markup.stamps[:100]:
         around = list(takewhile(lambda element: element not in own, stamp.iterancestors()))
         if not any(_is_other_item(element, language) for element in around):
             return str(stamp.get("content") or stamp.get("datetime") or tidy("".join(stamp.itertext())))
@@ -73,38 +73,45 @@ def own_stamp(markup: Markup, article: list[Box], language: str) -> str:
 def _is_other_item(element: Element, language: str) -> bool:
     if element.tag in ("html", "head", "body"):
         return False
-    is_item = element.tag in ("article", "aside") or element.get("itemscope") is not None
-    has_title = any(heading.find(".//a") is not None for heading in element.iter(*HEADINGS))
-    return is_item or has_title or bool(role_of(element.get("class", ""), language) & Role.JUNK)
+    is_masthead = element.tag == "header" and element.getparent().tag == "body"
+    is_item = is_masthead or element.tag in ("article", "aside") or element.get("itemscope") is not None
+    if is_item or role_of(element.get("class", ""), language) & Role.JUNK:
+        return True
+    return any(heading.find(".//a") is not None for heading in islice(element.iter(*HEADINGS), 3))
 
 
-def _is_clock(moment: datetime, now: datetime) -> bool:
-    """Mastheads and footers show today's date."""
-    return day_of(moment) == day_of(now) and (moment.time() == time() or abs(now - moment) < timedelta(minutes=2))
-
-
-def _shown(lines: list[Line], language: str) -> Iterator[datetime]:
-    updated = phrases(language, "updated")
-    texts = {line.index: line.text for line in lines}
+def _shown(lines: list[Line], language: str, now: datetime | None = None) -> Iterator[datetime]:
+    """With `now`, leaves out what may be a masthead's or a footer's clock."""
+    texts = {line.index: line.text.lower() for line in lines}
     for line in lines:
-        label = texts.get(line.index - 1, "").lower()
-        if _MODIFIED.search(line.box.element.get("class", "")) and "publish" not in line.box.element.get("class", ""):
-            continue
-        if updated.search(label) and not any(map(str.isdigit, label)):
-            continue
-        text = updated.split(line.text.lower())[0]
-        if not text.strip(" ,(|"):
-            continue
-        stamp = next((tag.get("datetime") for tag in line.box.element.iter("time") if _is_own_stamp(tag, line)), None)
-        # The hour may be a line of its own.
-        hour = following if re.fullmatch(r"\W*\d\d?:\d\d\W*", following := texts.get(line.index + 1, "")) else ""
-        if moment := (stamp and read_time(stamp, language)) or read_time(f"{text} {hour}".strip(), language):
+        moment = _time_in(line, texts.get(line.index - 1, ""), texts.get(line.index + 1, ""), language)
+        if moment and not (now and _is_clock(moment, now) and not _in_article(line)):
             yield moment
 
 
-def _is_own_stamp(tag: Element, line: Line) -> bool:
-    marks = f"{tag.get('class', '')} {tag.get('itemprop', '')}"
-    return tidy("".join(tag.itertext()) or "\n?") in line.text and ("ublish" in marks or not _MODIFIED.search(marks))
+def _is_clock(moment: datetime, now: datetime) -> bool:
+    on_the_minute = now - timedelta(minutes=2) < moment < now + timedelta(minutes=2)
+    return on_the_minute or moment == datetime.combine(day_of(now), time(), VILNIUS)
+
+
+def _in_article(line: Line) -> bool:
+    return any(box.tag == "article" or box.role & Role.BODY for box in line.box.upwards())
+
+
+def _time_in(line: Line, previous: str, following: str, language: str) -> datetime | None:
+    updated = phrases(language, "updated")
+    if is_revision_time(line.box.element) or (updated.search(previous) and not any(map(str.isdigit, previous))):
+        return None
+    text = updated.split(phrases(language, "published").split(line.text.lower())[-1])[0]
+    if not text.strip(" ,(|"):
+        return None
+    for tag in islice(line.box.element.iter("time", "abbr", "span"), 20):
+        stamp, label = tag.get("datetime") or tag.get("content") or tag.get("title"), tidy("".join(tag.itertext()))
+        is_own = stamp and label and label.lower()[-8:] in text and not is_revision_time(tag)
+        if is_own and (moment := read_time(stamp, language)):
+            return moment
+    # The hour may be a line of its own.
+    return read_time(f"{text} {following}" if _HOUR.fullmatch(following) else text, language)
 
 
 def read_time(text: str, language: str) -> datetime | None:

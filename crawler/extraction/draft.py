@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from crawler.extraction import embedded
-from crawler.extraction.body import Reading, find_body
+from crawler.extraction.body import find_body
 from crawler.extraction.dates import own_stamp
 from crawler.extraction.headline import find_headline, title_of
 from crawler.extraction.layout import Box, Element, Layout, parse
 from crawler.extraction.margins import NO_MARGINS, Margins, margins_of
 from crawler.extraction.markup import Markup
 from crawler.extraction.outcome import Route
+from crawler.extraction.reading import Reading
 from crawler.extraction.rules import Matches
 from crawler.extraction.text import article_lines, paragraphs
 
@@ -56,9 +57,12 @@ def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bo
         return size < (300 if markup.declares_article else 1000)
     far = container.end <= headline.index or reading.titles_linked(headline.index, container.start) >= 10
     astray = far or any(map(reading.is_elsewhere, container.upwards()))
+    named_like_section = (
+        len(headline.text.split()) < 3 and reading.titles_linked(headline.index, container.end + 15) >= 3
+    )
     if markup.declares_article:
-        return astray and size < 500
-    return size < 2000 if astray else size < 1000 and len(headline.text.split()) < 3
+        return size < 500 if astray else size < 300 and named_like_section and not markup.article
+    return size < 2000 if astray else size < 1000 and named_like_section
 
 
 def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draft:

@@ -10,6 +10,7 @@ from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare, phrases
 from crawler.portal import Markers
 
+_STUB_SIZE = 1000
 _BYLINE_SEPARATOR = re.compile(r"\s*[|•·/,]\s*|\s+[–—-]\s+|\s*(?=\b\d{4}\b)|:\s+")
 
 
@@ -82,6 +83,8 @@ def is_paywalled(markup: Markup, margins: Margins, text: str, markers: Markers, 
     if any(map(phrases(language, "paywall").search, ending)):
         return True
     if any(bare(marker) in bare(line) for marker in markers.paywall for line in ending):
+        return True
+    if len(text) < _STUB_SIZE and any(map(phrases(language, "subscribe_now").search, ending[:2])):
         return True
     cut_short = text.endswith(("...", "…")) or any(map(phrases(language, "read_on").fullmatch, ending[:4]))
     return cut_short and any(map(phrases(language, "subscription").search, ending[:4]))

@@ -99,7 +99,9 @@ class Line:
     @property
     def is_prose(self) -> bool:
         size = len(self.text)
-        return size >= 25 and not self.is_link and (size >= 150 or self.ends_sentence)
+        if size < (12 if self.box.tag == "p" else 25) or self.is_link:
+            return False
+        return size >= (45 if self.box.tag == "li" else 150) or self.ends_sentence
 
 
 @dataclass(slots=True)

@@ -1,10 +1,12 @@
 """The short lines around an article, where its date, byline and labels stand."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
-from crawler.extraction.body import Reading
 from crawler.extraction.layout import HEADINGS, Box, Line
+from crawler.extraction.reading import Reading
 from crawler.extraction.roles import Role
+from crawler.extraction.vocabulary import phrases
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +39,24 @@ def margins_of(reading: Reading, container: Box, text: list[Line]) -> Margins:
         short = (line for line in candidates if line not in taken and len(line.text) < 160)
         return [line for line in short if _is_own(line, reading, container)]
 
-    after = lines[text[-1].index + 1 : text[-1].index + 13]
-    ending = [line for line in after if not any(box.role & Role.HIDDEN for box in line.boxes_outside(container))]
+    comments = phrases(reading.layout.language, "comments")
+    following = lines[text[-1].index + 1 : text[-1].index + 13]
+    after = list(takewhile(lambda line: line.linked or not comments.match(line.text.lower()), following))
+    ending = [line for line in after if not any(_is_unrelated(box, reading) for box in line.boxes_outside(container))]
     return Margins(
         above=own(lines[max(outer.start, top - 8) : top])[::-1],
         byline=own(lines[top + 1 : min(first.index, top + 150)]),
         below=own([line for line in after if line in frame]),
         ending=ending,
         walled=any(box.role & Role.PAYWALL for line in ending[:6] for box in line.boxes_outside(container)),
+    )
+
+
+def _is_unrelated(box: Box, reading: Reading) -> bool:
+    if box.role & Role.HIDDEN or box.tag == "footer":
+        return True
+    return reading.is_teaser(box) and any(
+        line.is_link and line.box.tag in HEADINGS for line in reading.layout.within(box)
     )
 
 
@@ -60,7 +72,8 @@ def _is_own(line: Line, reading: Reading, container: Box) -> bool:
             return False
         # A date often shares a bar with the share buttons, and an author's box is no part of the text.
         in_byline = (box.role | line.box.role) & Role.BYLINE and not box.role & (Role.HIDDEN | Role.RULED_OUT)
-        if reading.is_elsewhere(box) and not (in_byline and _is_bar(box, reading)):
+        is_badge = box is line.box and box.tag not in HEADINGS and box.role == Role.JUNK and _is_label(line, box)
+        if reading.is_elsewhere(box) and not (is_badge or (in_byline and _is_bar(box, reading))):
             return False
         if box.role & Role.PICTURE and reading.is_apart(box) and not line.box.role & Role.BYLINE:
             return False
@@ -73,6 +86,10 @@ def _is_byline_of_links(box: Box, reading: Reading, container: Box) -> bool:
         return False
     plain = not any(line.is_prose or line.box.tag in HEADINGS for line in reading.layout.within(box))
     return plain and box.start - reading.headline.index < 5 and reading.titles_linked(box.start, box.end) < 3
+
+
+def _is_label(line: Line, box: Box) -> bool:
+    return box.end - box.start == 1 and not line.linked and not any(map(str.isdigit, line.text))
 
 
 def _is_bar(box: Box, reading: Reading) -> bool:

@@ -53,7 +53,7 @@ def read_markup(root: Element) -> Markup:
     meta: dict[str, str] = {}
     nodes: list[dict[str, Any]] = []
     for element in root.iter("meta", "link", "script", "title", "time"):
-        if "datePublished" in element.get("itemprop", "") or element.get("pubdate") is not None:
+        if _is_stamp(element):
             stamps.append(element)
         elif element.tag == "meta":
             content = tidy(html.unescape(element.get("content", "")))
@@ -76,6 +76,17 @@ def read_markup(root: Element) -> Markup:
     own = [node for node in articles if len(articles) == 1 or names_in(node.get("headline"))[:25] in shown]
     page = next((node for node in nodes if "Page" in str(node.get("@type"))), {})
     return Markup(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
+
+
+def _is_stamp(element: Element) -> bool:
+    left_to_scripts = element.tag == "time" and not len(element) and not (element.text or "").strip()
+    named = "datePublished" in element.get("itemprop", "") or element.get("pubdate") is not None
+    return named or (left_to_scripts and not is_revision_time(element))
+
+
+def is_revision_time(element: Element) -> bool:
+    names = f"{element.get('class', '')} {element.get('itemprop', '')}".lower()
+    return "publish" not in names and bool(re.search("updat|modif|edited", names))
 
 
 def _top_nodes(data: Any) -> Iterator[dict[str, Any]]:

@@ -4,8 +4,9 @@ from functools import cache
 
 from lxml.cssselect import CSSSelector
 
-from crawler.extraction.body import Reading, outermost
+from crawler.extraction.body import outermost
 from crawler.extraction.layout import Box, Element, Layout, Line, tidy
+from crawler.extraction.reading import Reading
 from crawler.extraction.roles import Role
 from crawler.portal import Selectors
 
@@ -24,8 +25,7 @@ class Matches:
         self._titles, self._bodies = select(selectors.title, root), select(selectors.body, root)
         self.roles = dict.fromkeys(self._titles, 0) | dict.fromkeys(self._bodies, Role.BODY)
         self.roles |= dict.fromkeys(select(selectors.lead, root), Role.LEAD)
-        for scope in self._bodies or [root]:
-            self.roles |= dict.fromkeys(select(selectors.junk, scope), Role.RULED_OUT)
+        self.roles |= dict.fromkeys(select(selectors.junk, root), Role.RULED_OUT)
         self.times = [
             element.get("datetime") or element.get("content") or tidy("".join(element.itertext()))
             for element in select(selectors.published, root)[:1]

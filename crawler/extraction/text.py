@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise, takewhile
 
-from crawler.extraction.body import Reading
 from crawler.extraction.layout import HEADINGS, Box, Line, tidy
+from crawler.extraction.reading import Reading
 from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare, phrases, words
 from scoring.sentences import LONGEST_FOOTER, is_footer, split
@@ -45,6 +45,8 @@ def _is_text(line: Line, container: Box, reading: Reading) -> bool:
     # A sentence may be all link, but then its full stop is usually left outside.
     if line.is_link and not (line.text.endswith(".") and line.box.tag == "p" and line.linked < len(line.text)):
         return False
+    if _introduces_links(line, reading):
+        return False
     language, lower = reading.layout.language, line.text.lower()
     inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
     if len(lower) < 150 and any(box.role & Role.BYLINE for box in inner):
@@ -52,6 +54,14 @@ def _is_text(line: Line, container: Box, reading: Reading) -> bool:
     if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
     return not phrases(language, "asides").match(lower) and bool(_without_notice(line.text, language))
+
+
+def _introduces_links(line: Line, reading: Reading) -> bool:
+    if len(line.text) > 60 or not (line.box.tag in HEADINGS or line.text.endswith(":")):
+        return False
+    return any(
+        after.is_link and len(after.text) >= 25 for after in reading.layout.lines[line.index + 1 : line.index + 2]
+    )
 
 
 def _without_notice(text: str, language: str) -> str:

@@ -1,0 +1,76 @@
+"""Which boxes of a page are something other than its article: teasers, captions and furniture."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from crawler.extraction.layout import HEADINGS, Box, Layout, Line
+from crawler.extraction.roles import Role
+from crawler.extraction.vocabulary import phrases
+
+_APART = Role.JUNK | Role.HIDDEN | Role.RULED_OUT | Role.BREADCRUMB | Role.PAYWALL
+
+
+@dataclass(slots=True)
+class Reading:
+    """One page's lines, judged in relation to its headline."""
+
+    layout: Layout
+    headline: Line | None
+    _teasers: dict[Box, bool] = field(default_factory=dict)
+
+    def is_apart(self, box: Box) -> bool:
+        """Whether the box is something other than the article, whatever lies around it."""
+        return self.is_elsewhere(box) or (not self.holds_headline(box) and self._is_caption(box))
+
+    def is_elsewhere(self, box: Box) -> bool:
+        is_page = box.tag in ("html", "body") or self.holds_headline(box)
+        return not is_page and bool(box.role & _APART or self.is_teaser(box))
+
+    def holds_headline(self, box: Box) -> bool:
+        return self.headline is not None and self.headline in box
+
+    def is_teaser(self, box: Box) -> bool:
+        """Another story's linked title, with at most its summary after it."""
+        if box.end - box.start < 2 or self.holds_headline(box):
+            return False
+        if box not in self._teasers:
+            self._teasers[box] = self._opens_with_linked_title(box)
+        return self._teasers[box]
+
+    def _opens_with_linked_title(self, box: Box) -> bool:
+        opening = self.layout.lines[box.start : min(box.end, box.start + 5)]
+        last = self.layout.lines[box.end - 1]
+        if last is opening[-1] and last.is_link and opening[0].box.tag in HEADINGS and self.paragraphs(box) < 2:
+            if phrases(self.layout.language, "read_on").fullmatch(last.text.lower()):
+                return True
+        for line in takewhile(lambda line: not line.is_prose, opening):
+            if not line.is_link or len(line.text) < 12:
+                continue
+            if any(inner.role & (_APART | Role.BYLINE) for inner in line.boxes_outside(box)):
+                continue
+            if line.box.tag in HEADINGS and (box.tag == "article" or self.paragraphs(box) < 3):
+                return True
+            if len(line.text) >= 25 and self.paragraphs(box) < 2:
+                return True
+        return False
+
+    def paragraphs(self, box: Box) -> int:
+        return sum(line.is_prose for line in self.layout.lines[box.start : min(box.end, box.start + 60)])
+
+    def _is_caption(self, box: Box) -> bool:
+        """A little text in one box with a picture."""
+        if not (box.pictures or box.role & Role.PICTURE) or box.role & (Role.LEAD | Role.QUOTE):
+            return False
+        if box.end - box.start > 4 or box.tag in ("li", "html", "body") or self.paragraphs(box) > 1:
+            return False
+        size = sum(len(line.text) for line in self.layout.within(box))
+        if box.role & Role.PICTURE:
+            return size < 500 and (box.tag != "figure" or bool(box.pictures))
+        has_lead = any(line.box.role == Role.LEAD and line.ends_sentence for line in self.layout.within(box))
+        return box.tag != "p" and not box.role & Role.BODY and size < 200 and not has_lead
+
+    def in_apart(self, line: Line, around: Box) -> bool:
+        return any(map(self.is_apart, line.boxes_outside(around)))
+
+    def titles_linked(self, start: int = 0, end: int | None = None) -> int:
+        return sum(line.is_link and len(line.text) >= 25 for line in self.layout.lines[start:end])
