@@ -1,0 +1,175 @@
+"""Working through a portal's frontier."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from statistics import median_low
+
+from scrapy.http import HtmlResponse, TextResponse
+
+from crawler import visits
+from crawler.extractors import Extractors, Task
+from crawler.job import Job
+from crawler.ledger import Ledger
+from crawler.pace import PortalDown
+from crawler.visitor import FetchFailed, Network, Visitor
+from crawler.visits import Visit
+from store import crawls, frontier, sources
+from store.crawls import Run
+from store.database import Connection
+from store.frontier import Page, PageState, Priority
+from store.raw_pages import RawPage
+from store.records import Clock
+from store.sources import Source
+from store.troubles import Trouble
+
+FRESH = (Priority.FEED, Priority.RECENT)
+_LANES = 6
+_BATCH = 200
+_WRITE_PAGES, _WRITE_SECONDS = 50, 1.0
+_GIVE_UP_PAGES, _GIVE_UP_SECONDS = 20, 60
+_MANY_PAGES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Means:
+    """What the portals of one crawl share."""
+
+    job: Job
+    network: Network
+    extractors: Extractors
+    clock: Clock
+    deadline: float
+    report: Callable[[object], None]
+
+
+async def visit_page(page: Page, visitor: Visitor, means: Means, since: datetime | None) -> Visit:
+    try:
+        response = await visitor.get(page.url)
+    except FetchFailed as failure:
+        return visits.failed(page, failure.trouble, means.clock())
+    now, job = means.clock(), means.job
+    if not isinstance(response, TextResponse) or not (isinstance(response, HtmlResponse) or b"<html" in response.body):
+        return visits.failed(page, Trouble.NOT_HTML if response.body else Trouble.SERVER_ERROR, now)
+    task = Task(response.text, response.url, visitor.portal, now, job.language, page.listed_at)
+    outcome, packed = await asyncio.wrap_future(means.extractors.submit(task))
+    return visits.read(
+        page, outcome, RawPage(page.key, response.url, now, packed if job.retention.days else b""), since
+    )
+
+
+class Harvest:
+    def __init__(self, means: Means, ledger: Ledger, visitor: Visitor, run: Run, on_progress: Callable[[], None]):
+        self.visited = 0
+        self._means, self._ledger, self._visitor, self._run = means, ledger, visitor, run
+        self._on_progress = on_progress
+        self._portal, self._since = visitor.portal.name, means.job.since
+        self._unwritten: list[Visit] = []
+        self._written_at = self._last_good = time.monotonic()
+        self._failures: list[Visit] = []
+        self._retrying = True
+        self._fresh_waiting = True
+        self._found_unanalysed = 0
+
+    async def add(self, pages: Sequence[Page]) -> int:
+        new = await self._ledger(self._add, pages)
+        self._fresh_waiting |= any(page.priority in FRESH for page in pages)
+        self._on_progress()
+        return new
+
+    def _add(self, conn: Connection, pages: Sequence[Page]) -> int:
+        with conn.transaction():
+            new = frontier.add(conn, self._portal, pages)
+            self._run.found += new
+            crawls.save(conn, self._run)
+        self._found_unanalysed += new
+        if self._found_unanalysed >= max(_MANY_PAGES, self._run.found // 2):
+            frontier.refresh_statistics(conn)
+            self._found_unanalysed = 0
+        return new
+
+    async def remember(self, source: Source) -> None:
+        await self._ledger(sources.save, self._portal, source)
+
+    async def typical_date(self, pages: Sequence[Page]) -> datetime | None:
+        known = await self._ledger(frontier.by_keys, self._portal, [page.key for page in pages])
+        dates = [page.dated for page in known if page.dated and not page.reason]
+        return median_low(dates) if dates else None
+
+    async def fetch_fresh(self) -> None:
+        while self._fresh_waiting:
+            self._fresh_waiting = await self.fetch_next(FRESH)
+
+    async def fetch_next(self, priorities: Sequence[Priority]) -> bool:
+        """One batch; False when there was none."""
+        pages = await self._ledger(frontier.untried, self._portal, priorities, self._since, _BATCH)
+        await self.fetch(pages)
+        return bool(pages)
+
+    async def fetch_due(self) -> None:
+        """Second looks and retries. These may fail for ever, so a run of failures ends only them."""
+        now = self._means.clock()
+        while self._retrying and (pages := await self._ledger(frontier.due_again, self._portal, now, _BATCH)):
+            try:
+                await self.fetch(pages)
+            except _FailingPages:
+                self._retrying = False
+        self._failures.clear()
+
+    async def fetch(self, pages: Sequence[Page]) -> None:
+        queue = iter(pages)
+        if not self._failures:
+            self._last_good = time.monotonic()
+        lanes = [asyncio.create_task(self._lane(queue)) for _ in pages[:_LANES]]
+        try:
+            # A lane that stops lets the others finish the pages they have in hand.
+            ends = await asyncio.gather(*lanes, return_exceptions=True)
+        finally:
+            await self._write()
+        for end in ends:
+            if end:
+                raise end
+
+    async def _lane(self, queue: Iterator[Page]) -> None:
+        try:
+            for page in queue:
+                await self._take(await visit_page(page, self._visitor, self._means, self._since))
+        except Exception:
+            list(queue)
+            raise
+
+    async def _take(self, visit: Visit) -> None:
+        self._unwritten.append(visit)
+        self.visited += 1
+        now = time.monotonic()
+        if not visit.error:
+            self._failures, self._last_good = [], now
+        else:
+            self._failures.append(visit)
+            long = len(self._failures) >= 3 and now - self._last_good > _GIVE_UP_SECONDS + 3 * self._visitor.pace.delay
+            if long or len(self._failures) >= _GIVE_UP_PAGES:
+                raise _FailingPages(visit.error, f"{len(self._failures)} pages in a row")
+        if len(self._unwritten) >= _WRITE_PAGES or now - self._written_at > _WRITE_SECONDS:
+            await self._write()
+
+    async def _write(self) -> None:
+        batch, self._unwritten, self._written_at = self._unwritten, [], time.monotonic()
+        if batch:
+            await self._ledger(visits.record, self._run, batch, self._means.clock())
+            self._on_progress()
+
+    async def fetch_one(self, url: str) -> Page:
+        """Fetches it even if it was skipped before, and whatever its age."""
+        asked = Page(self._visitor.portal.key(url), url, Priority.FEED)
+        await self.add([asked])
+        (page,) = await self._ledger(frontier.by_keys, self._portal, [asked.key])
+        if page.state is not PageState.STORED:
+            await self.fetch([replace(asked, dated=page.dated, listed_at=page.listed_at)])
+            (page,) = await self._ledger(frontier.by_keys, self._portal, [asked.key])
+        return page
+
+
+class _FailingPages(PortalDown):
+    pass

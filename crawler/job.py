@@ -1,0 +1,59 @@
+"""What a crawl's process is asked to do, and what it reports."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from crawler.portal import Portal
+from store.crawls import CrawlKind, Run
+from store.health import Verdict
+from store.raw_pages import Retention
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    kind: CrawlKind
+    portals: tuple[Portal, ...]
+    now: datetime
+    """At the start; the process counts on from it."""
+    since: datetime
+    language: str
+    user_agent: str
+    poll_seconds: float
+    retention: Retention
+    database_url: str = field(default="", repr=False)
+    """Empty for a check, which stores nothing."""
+    seconds: float = math.inf
+    """No request starts later than this after the start."""
+    lock_seconds: float = 0
+    """How long to wait for another crawl of the same portal."""
+    url: str = ""
+    """The one article to add."""
+    public_only: bool = False
+    """Keep off private addresses even where the portal's home is one."""
+
+
+class Phase(StrEnum):
+    WAITING = "waiting for another crawl"
+    LISTING = "reading feeds and sitemaps"
+    FETCHING = "fetching articles"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    portal: str
+    phase: Phase
+    done: int = 0
+    total: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The last word on a portal."""
+
+    portal: str
+    verdict: Verdict
+    run: Run | None = None
+    findings: tuple[str, ...] = ()
+    """Of a check, line by line."""

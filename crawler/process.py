@@ -1,0 +1,87 @@
+"""A crawl's own process: a job comes in on standard input, and progress and outcomes go out."""
+
+import asyncio
+import gc
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from crawler import pipes
+from crawler.check import check_portal
+from crawler.extractors import Extractors
+from crawler.harvest import Means
+from crawler.job import Job
+from crawler.ledger import Ledger
+from crawler.portal import Portal
+from crawler.portal_crawl import crawl_portal
+from crawler.spider import run_spider
+from crawler.visitor import Network
+from store.crawls import CrawlKind
+from store.database import connect
+
+_LAST_WORDS_SECONDS = 3
+
+
+def main() -> None:
+    messages, output = pipes.parent()
+    job: Job = next(messages)
+    began, extractors = time.monotonic(), Extractors()
+    if job.kind is not CrawlKind.POLL:
+        extractors.warm_up()
+
+    def report(message: object) -> None:
+        with suppress(BrokenPipeError):
+            pipes.send(output, message)
+
+    async def work(network: Network) -> None:
+        def clock() -> datetime:
+            return job.now.astimezone(UTC) + timedelta(seconds=time.monotonic() - began)
+
+        try:
+            await _crawl(Means(job, network, extractors, clock, began + job.seconds, report), messages)
+            extractors.close()
+        except Exception:
+            traceback.print_exc()
+        # Scrapy would wait for the downloads that were abandoned. The parent goes by the outcomes, not by this code.
+        sys.stderr.flush()
+        os._exit(0)
+
+    gc.freeze()
+    run_spider(work, job.user_agent, job.language)
+
+
+async def _crawl(means: Means, messages: Iterator[Any]) -> None:
+    ledger = Ledger(connect(means.job.database_url)) if means.job.database_url else None
+
+    async def crawl(portal: Portal) -> None:
+        means.report(await (crawl_portal(portal, means, ledger) if ledger else check_portal(portal, means)))
+
+    tasks = [asyncio.create_task(crawl(portal)) for portal in means.job.portals]
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        for task in tasks:
+            loop.call_soon_threadsafe(task.cancel)
+
+    threading.Thread(target=_stop_with_parent, args=(messages, stop), daemon=True).start()
+    for end in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(end, Exception):
+            traceback.print_exception(end)
+
+
+def _stop_with_parent(messages: Iterator[Any], stop: Callable[[], None]) -> None:
+    """The input ends when the parent asks for a stop, or dies."""
+    next(messages, None)
+    stop()
+    time.sleep(_LAST_WORDS_SECONDS)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""What becomes of a page once it has been asked for, and storing that."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import psycopg
+
+from crawler import limits
+from crawler.extraction import Extracted, Reason, Skipped
+from scoring.intake import Outcome, admit
+from store import crawls, frontier, raw_pages
+from store.crawls import Run
+from store.database import Connection
+from store.frontier import Page, PageState, Priority
+from store.locks import writing
+from store.raw_pages import RawPage
+from store.troubles import Trouble
+
+TOO_OLD = "too_old"
+STILL_GROWING = timedelta(hours=6)
+_SECOND_LOOK = timedelta(days=1)
+_FURTHER_LOOKS = (timedelta(days=1), timedelta(days=7))
+_LONGEST_REST = timedelta(days=7)
+_LASTING = {Trouble.OFF_PORTAL, Trouble.PRIVATE_ADDRESS, Trouble.TOO_LARGE, Trouble.NOT_HTML, Trouble.ROBOTS_FORBIDS}
+_OF_THE_PAGE = {Trouble.GONE, Trouble.REDIRECT_LOOP, Trouble.UNREADABLE}
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    page: Page
+    """As it stands afterwards."""
+    extracted: Extracted | None = None
+    raw: RawPage | None = None
+    skipped: str | None = None
+    error: Trouble | None = None
+
+
+def failed(page: Page, trouble: Trouble, now: datetime) -> Visit:
+    if trouble in _LASTING | _OF_THE_PAGE:
+        # A feed can be ahead of the portal's own cache.
+        final = trouble in _LASTING or (trouble is Trouble.GONE and page.priority is not Priority.FEED)
+        return _skipped(page, trouble, final, now)
+    attempts = min(page.attempts + 1, 1000)
+    if page.state is not PageState.WAITING and attempts > limits.TRIES:
+        return Visit(replace(page, due_at=None), error=trouble)
+    reason = trouble if page.state is PageState.WAITING else page.reason
+    due_at = now + limits.back_off(attempts, _LONGEST_REST)
+    return Visit(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=trouble)
+
+
+def read(page: Page, outcome: Extracted | Skipped | None, raw: RawPage, since: datetime | None) -> Visit:
+    now = raw.fetched_at
+    if not isinstance(outcome, Extracted):
+        if outcome and outcome.reason is Reason.BOT_BLOCK:
+            return failed(page, Trouble.BLOCKED, now)
+        visit = (
+            _skipped(page, outcome.reason, outcome.reason.final, now)
+            if outcome
+            else failed(page, Trouble.UNREADABLE, now)
+        )
+        return visit if page.state is PageState.STORED else replace(visit, raw=raw)
+    published, first_time = outcome.article.published, page.state is not PageState.STORED
+    settled = replace(page, dated=published, reason=None, attempts=0, due_at=None)
+    if not first_time and outcome.article.paywalled:
+        # A story that has gone behind the paywall since keeps its full text.
+        return Visit(settled)
+    if first_time and since and published < since and page.priority is not Priority.FEED:
+        return Visit(replace(settled, state=PageState.WAITING, priority=Priority.ARCHIVE), skipped=TOO_OLD)
+    due_at = now + _SECOND_LOOK if first_time and now - published < STILL_GROWING else None
+    return Visit(replace(settled, state=PageState.STORED, due_at=due_at), outcome, raw)
+
+
+def _skipped(page: Page, reason: str, final: bool, now: datetime) -> Visit:
+    if page.state is PageState.STORED:
+        return Visit(replace(page, due_at=None))
+    looks = page.attempts if page.state is PageState.SKIPPED else 0
+    due_at = None if final or looks >= len(_FURTHER_LOOKS) else now + _FURTHER_LOOKS[looks]
+    skipped = replace(page, state=PageState.SKIPPED, reason=str(reason), attempts=looks + 1, due_at=due_at)
+    return Visit(skipped, skipped=None if looks else str(reason))
+
+
+def record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -> None:
+    """Articles, frontier and counts change in one transaction, so a killed crawl loses and doubles nothing."""
+    try:
+        with writing(conn):
+            counted = _record(conn, run, visits, now)
+    except (psycopg.DataError, psycopg.IntegrityError, psycopg.errors.ProgramLimitExceeded, ValueError):
+        if len(visits) == 1:
+            if not (visits[0].raw or visits[0].extracted):
+                raise
+            visits = [failed(replace(visits[0].page, state=PageState.WAITING), Trouble.UNREADABLE, now)]
+        for visit in visits:
+            record(conn, run, [visit], now)
+    else:
+        run.stored, run.revised, run.errors = counted.stored, counted.revised, counted.errors
+        run.fallback, run.skipped = counted.fallback, counted.skipped
+
+
+def _record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -> Run:
+    frontier.save(conn, run.portal, [visit.page for visit in visits])
+    raw_pages.keep(conn, run.portal, [visit.raw for visit in visits if visit.raw and visit.raw.packed])
+    extracted = {visit.extracted.article.key: visit.extracted for visit in visits if visit.extracted}
+    admitted = admit(conn, [each.article for each in extracted.values()], now) if extracted else []
+    outcomes = [admission.outcome for admission in admitted]
+    counted = replace(
+        run,
+        stored=run.stored + outcomes.count(Outcome.NEW),
+        revised=run.revised + outcomes.count(Outcome.REVISED),
+        errors=run.errors + sum(visit.error is not None for visit in visits),
+        fallback=run.fallback + sum(each.fallback for each in extracted.values()),
+        skipped=run.skipped + Counter(visit.skipped for visit in visits if visit.skipped),
+    )
+    if run.id:
+        crawls.save(conn, counted)
+    return counted

@@ -1,0 +1,73 @@
+"""Loopback portals, a database and a clock that a test can move, wired to the real crawler."""
+
+import threading
+from datetime import datetime, timedelta
+
+from atgarsis.crawling import Crawling, select_portals
+from atgarsis.settings import Settings
+from store import covered_days, crawls, health
+from store.crawls import CrawlKind
+from store.database import Database, column, connect
+from store.records import VILNIUS, day_of
+from tests.crawler.loopback import LoopbackPortal
+
+
+class Newsstand:
+    def __init__(self, home, database_url, stack):
+        self.home, self.database_url, self._stack = home, database_url, stack
+        self.database = stack.enter_context(Database(database_url))
+        self.conn = stack.enter_context(connect(database_url))
+        self.now = datetime.now(VILNIUS).replace(hour=12, minute=0, second=0, microsecond=0)
+        self.portals, self.settings, self.stop = {}, {}, threading.Event()
+
+    def __getitem__(self, name):
+        return self.portals[name]
+
+    def server(self, name="elsewhere"):
+        return self._stack.enter_context(LoopbackPortal(name))
+
+    def portal(self, name="bandymas", articles=0, **definition):
+        """With an article at /n0, /n1... for each day back from yesterday."""
+        portal = self.portals[name] = self.server(name)
+        for key in {"feeds", "sitemaps", "sections"} & definition.keys():
+            definition[key] = [portal.url(path) for path in definition[key]]
+        portal.write_definition(self.home, **definition)
+        for number in range(articles):
+            portal.publish(f"/n{number}", self.ago(number + 1))
+        return portal
+
+    def ago(self, days=0, hours=0):
+        return self.now - timedelta(days=days, hours=hours)
+
+    @property
+    def crawling(self):
+        return Crawling(self._settings(), self.database, lambda: self.now, self.stop)
+
+    def _settings(self):
+        return Settings(home=self.home, portals=",".join(self.portals), **self.settings)
+
+    def crawl(self, since=None):
+        return self.crawling.crawl(CrawlKind.FULL, select_portals(self._settings()), since)
+
+    @property
+    def environment(self):
+        return {"DATABASE_URL": self.database_url, "PORTALS": ",".join(self.portals)}
+
+    def stored(self, name="bandymas"):
+        urls = column(self.conn, "SELECT url FROM articles WHERE portal = %s", [name])
+        return sorted("/" + url.split("/", 3)[3] for url in urls)
+
+    def health(self, name="bandymas"):
+        return next(portal for portal in health.portal_health(self.conn, self.now) if portal.name == name)
+
+    def verdict(self, name="bandymas"):
+        return self.health(name).state, self.health(name).reason
+
+    def run(self, name="bandymas"):
+        return crawls.recent_runs(self.conn, name, 1)[0]
+
+    def covered(self, name="bandymas"):
+        """As numbers of days ago."""
+        today = day_of(self.now)
+        days = covered_days.calendar(self.conn, today - timedelta(days=9999), today).get(name, ())
+        return sorted((today - day).days for day in days)
