@@ -61,12 +61,16 @@ def _prose(reading: Reading) -> Iterator[Line]:
     """Up to the next article, which endless scrolling puts on the same page."""
     headline, found = reading.headline, 0
     for line in reading.layout.lines:
-        if headline and found > 150 and line.box.tag == "h1" and line.text != headline.text:
-            if _kind(line.box) == _kind(headline.box) and line.box.parent is not headline.box.parent:
-                return
+        if headline and found > 150 and _is_next_headline(line, headline):
+            return
         if line is not headline and line.is_prose:
             found += len(line.text) if headline and line.index > headline.index else 0
             yield line
+
+
+def _is_next_headline(line: Line, headline: Line) -> bool:
+    alike = line.box.tag == "h1" and _kind(line.box) == _kind(headline.box)
+    return alike and line.text != headline.text and line.box.parent is not headline.box.parent
 
 
 def _container(line: Line, reading: Reading) -> Box:
@@ -94,22 +98,40 @@ def _kind(box: Box) -> tuple[str, str]:
 def _scores(
     containers: dict[Box, list[Line]], reading: Reading, opening: str, comments: int
 ) -> Iterator[tuple[Box, float]]:
-    headline, passed = reading.headline, 0
+    headline, passed, paragraphs_passed = reading.headline, 0, 0
     for box, lines in containers.items():
         size = sum(len(line.text) for line in lines)
         score = size * (1.5 if box.role & Role.BODY else 1) * (1.2 if len(lines) > 1 else 1)
         if opening and any(opening in bare(line.text[:80]) for line in lines[:2]):
             score *= 1.5
-        apart = sum(map(reading.is_elsewhere, box.upwards())) + any(map(reading.is_teaser, box.upwards()))
-        apart += reading.is_apart(box) and not apart
-        apart += lines[0].index > comments and len(lines) < 4 and not box.role & Role.BODY
+        doubts = _doubts(box, reading) + (lines[0].index > comments and len(lines) < 4 and not box.role & Role.BODY)
         if headline and lines[-1].index < headline.index:
-            score *= 0.1
+            doubts += 1
         elif headline:
             # The body comes soon after the headline, with no more than a lead in between.
-            score /= 1 + max(0, passed - 400) / 300 + max(0, lines[0].index - headline.index - 20) / 40
-            passed += 0 if apart else size
-        yield box, score * 0.1 ** min(apart, 2)
+            distance = lines[0].index - headline.index
+            score /= 1 + max(0, passed - 400) / 300 + max(0, distance - 20) / 40
+            if paragraphs_passed < 2 and distance < 30 and box.start < comments and _is_misnamed(box, lines, reading):
+                doubts = 0
+            if not doubts:
+                passed, paragraphs_passed = passed + size, paragraphs_passed + len(lines)
+        yield box, score * 0.1 ** min(doubts, 3)
+
+
+def _doubts(box: Box, reading: Reading) -> int:
+    elsewhere = sum(map(reading.is_elsewhere, box.upwards())) + any(map(reading.is_teaser, box.upwards()))
+    return min(2, elsewhere) or int(reading.is_apart(box))
+
+
+def _is_misnamed(box: Box, lines: list[Line], reading: Reading) -> bool:
+    """Paragraph after paragraph under the headline is the article, even in a box called "share-text"."""
+    if len(lines) < 4 or any(outer.role & Role.RULED_OUT or reading.is_teaser(outer) for outer in box.upwards()):
+        return False
+    opening = " ".join(line.text for line in lines[:3]).lower()
+    pleads = any(
+        phrases(reading.layout.language, topic).search(opening) for topic in ("consent_subject", "subscription")
+    )
+    return not pleads and not box.role & Role.HIDDEN
 
 
 def _continues(main: Box, box: Box, reading: Reading) -> bool:

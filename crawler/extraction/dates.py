@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
-from email.utils import parsedate_to_datetime
-from functools import cache
 from itertools import islice, takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Element, Line, tidy
 from crawler.extraction.margins import Margins
 from crawler.extraction.markup import Markup, is_revision_time, names_in
 from crawler.extraction.roles import Role, role_of
+from crawler.extraction.times import read_time
 from crawler.extraction.vocabulary import phrases
-from scoring.languages import language_data
 from store.records import VILNIUS, day_of
 
 EARLIEST = datetime(1995, 1, 1, tzinfo=UTC)
@@ -112,47 +109,3 @@ def _time_in(line: Line, previous: str, following: str, language: str) -> dateti
             return moment
     # The hour may be a line of its own.
     return read_time(f"{text} {following}" if _HOUR.fullmatch(following) else text, language)
-
-
-def read_time(text: str, language: str) -> datetime | None:
-    """A time as machines or people write it. Without a zone it is Vilnius time."""
-    text = text.strip()[:200]
-    moment = None
-    with suppress(ValueError, OverflowError):
-        if re.fullmatch(r"1\d{9}(?:\d{3})?", text):
-            return datetime.fromtimestamp(int(text[:10]), UTC)
-        is_mail_style = re.match(r"[A-Z][a-z]{2}, \d", text)
-        moment = parsedate_to_datetime(text) if is_mail_style else datetime.fromisoformat(text.upper())
-    moment = moment or _written_time(text.lower(), language)
-    return moment and (moment if moment.tzinfo else moment.replace(tzinfo=VILNIUS))
-
-
-def _written_time(text: str, language: str) -> datetime | None:
-    months = language_data(language, "pages")["months"]
-    for pattern in _written_forms(language):
-        if match := pattern.search(text):
-            name = match["month"]
-            month = (
-                int(name) if name.isdecimal() else next(n for n, stem in enumerate(months, 1) if re.match(stem, name))
-            )
-            clock = (int(match[part] or 0) for part in ("hour", "minute", "second"))
-            with suppress(ValueError):
-                return datetime(int(match["year"]), month, int(match["day"]), *clock, tzinfo=VILNIUS)
-    return None
-
-
-@cache
-def _written_forms(language: str) -> list[re.Pattern[str]]:
-    data = language_data(language, "pages")
-    year, day, number = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
-    name = rf"(?P<month>(?:{'|'.join(data['months'])})(?:{'|'.join(data['month_endings'])})?)\b\.?"
-    clock = r"(?!\d)(?:[\W_t]{1,5}(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
-    year_word, day_word = (rf"(?: ?{data[word]})?" for word in ("year_word", "day_word"))
-    forms = (
-        rf"{year} ?[-./ ] ?{number} ?[-./ ] ?{day}",
-        rf"{year}{year_word},? ?{name} ?{day}{day_word}",
-        rf"{day}[-./]{number}[-./]{year}",
-        rf"{day}{day_word} {name},? {year}",
-        rf"{name} {day}{day_word},? {year}",
-    )
-    return [re.compile(rf"(?<!\d){form}{clock}") for form in forms]

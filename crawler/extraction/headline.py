@@ -2,7 +2,7 @@
 
 import re
 
-from crawler.extraction.layout import HEADINGS, Layout, Line
+from crawler.extraction.layout import HEADINGS, Layout, Line, tidy
 from crawler.extraction.markup import Markup
 from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare
@@ -46,7 +46,14 @@ def title_of(headline: Line | None, layout: Layout, markup: Markup, site: str) -
     # A line break or a badge splits a heading into several lines.
     parts = [line.text for line in layout.within(headline.box) if line.box is headline.box]
     text = " ".join(parts) if headline.box.tag in HEADINGS else headline.text
-    return text if any(text in title for title in markup.titles) else _COMMENT_COUNT.sub("", text)
+    if any(bare(text) in bare(title) for title in markup.titles):
+        return text
+    declared = {bare(_without_site_name(title, markup, site)) for title in markup.titles}
+    for badge in (tidy("".join(child.itertext())) for child in headline.box.element[:1] + headline.box.element[-1:]):
+        for rest in (text.removeprefix(badge).strip(), text.removesuffix(badge).strip()):
+            if len(rest) > len(badge) and bare(rest) in declared:
+                return rest
+    return _COMMENT_COUNT.sub("", text)
 
 
 def _without_site_name(title: str, markup: Markup, site: str) -> str:

@@ -34,15 +34,11 @@ class Reading:
         if box.end - box.start < 2 or self.holds_headline(box):
             return False
         if box not in self._teasers:
-            self._teasers[box] = self._opens_with_linked_title(box)
+            self._teasers[box] = self._opens_with_linked_title(box) or self._ends_with_read_on(box)
         return self._teasers[box]
 
     def _opens_with_linked_title(self, box: Box) -> bool:
         opening = self.layout.lines[box.start : min(box.end, box.start + 5)]
-        last = self.layout.lines[box.end - 1]
-        if last is opening[-1] and last.is_link and opening[0].box.tag in HEADINGS and self.paragraphs(box) < 2:
-            if phrases(self.layout.language, "read_on").fullmatch(last.text.lower()):
-                return True
         for line in takewhile(lambda line: not line.is_prose, opening):
             if not line.is_link or len(line.text) < 12:
                 continue
@@ -53,6 +49,11 @@ class Reading:
             if len(line.text) >= 25 and self.paragraphs(box) < 2:
                 return True
         return False
+
+    def _ends_with_read_on(self, box: Box) -> bool:
+        first, last = self.layout.lines[box.start], self.layout.lines[box.end - 1]
+        is_card = last.is_link and first.box.tag in HEADINGS and box.end - box.start <= 5 and self.paragraphs(box) < 2
+        return is_card and bool(phrases(self.layout.language, "read_on").fullmatch(last.text.lower()))
 
     def paragraphs(self, box: Box) -> int:
         return sum(line.is_prose for line in self.layout.lines[box.start : min(box.end, box.start + 60)])

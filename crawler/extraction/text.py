@@ -1,11 +1,13 @@
 """The article's paragraphs: the lead and the body's lines, without what is set among them."""
 
 import re
-from itertools import pairwise, takewhile
+from collections.abc import Container, Sequence
+from itertools import chain, pairwise, takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Line, tidy
 from crawler.extraction.reading import Reading
 from crawler.extraction.roles import Role
+from crawler.extraction.times import read_time
 from crawler.extraction.vocabulary import bare, phrases, words
 from scoring.sentences import LONGEST_FOOTER, is_footer, split
 
@@ -91,11 +93,13 @@ def _before_the_end(lines: list[Line], reading: Reading) -> list[Line]:
 def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
     """Without the bylines, dates and buttons at either end, nor a heading whose list of links has gone."""
     credits = phrases(reading.layout.language, "credits")
+    first_prose = next((line.index for line in lines if line.is_prose), 0)
 
     def is_furniture(line: Line) -> bool:
-        if credits.fullmatch(line.text.lower()):
+        if credits.fullmatch(line.text.lower()) or _is_dateline(line, reading.layout.language):
             return True
-        return not (line.ends_sentence or len(line.text) >= 70 or line.box.tag in ("li", "td"))
+        is_item = line.box.tag in ("li", "td") and line.index > first_prose
+        return not (line.ends_sentence or line.is_prose or len(line.text) >= 70 or is_item)
 
     kept = [index for index, line in enumerate(lines) if not is_furniture(line)]
     if not kept:
@@ -106,6 +110,17 @@ def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
     while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or lines[end - 1].text.endswith(":")):
         end -= 1
     return lines[start:end]
+
+
+def _is_dateline(line: Line, language: str) -> bool:
+    """A date with at most a name or a label before it, as against a sentence that has a date in it."""
+    if len(line.text) > 120 or not (first_digit := re.search(r"\d", line.text)):
+        return False
+    labelled = not any(word.islower() for word in line.text[: first_digit.start()].split())
+    ends_in_time = re.search(r"\d ?\w{0,3}\.?$", line.text) or not line.ends_sentence
+    return (
+        labelled and bool(ends_in_time) and len(line.text.split()) <= 16 and read_time(line.text, language) is not None
+    )
 
 
 def _is_subheading(line: Line, following: Line) -> bool:
@@ -127,7 +142,7 @@ def _lead(reading: Reading, container: Box, body: list[Line], description: str) 
         described = len(opening) > 20 and bare(line.text[:80]).startswith(opening)
         named = any(box.role & Role.LEAD for box in own[:3])
         plain = line.is_prose and reading.headline is not None and start > reading.headline.index
-        if not (described or named or plain):
+        if not (described or named or plain) or _is_dateline(line, reading.layout.language):
             continue
         # What both its name and the description call the lead is one, wherever it stands.
         if _is_text(line, line.box if described and named else container, reading):
@@ -143,13 +158,20 @@ def _is_quotation(line: Line) -> bool:
 def _without_repeats(lines: list[Line], headline: Line | None) -> list[Line]:
     """Without pull quotes, and without the second copy that pages keep for small screens."""
     quotes = set(filter(_is_quotation, lines))
-    said = {pair for line in lines if quotes and line not in quotes for pair in pairwise(words(line.text))}
+    others = [words(line.text) for line in lines if line not in quotes] if quotes else []
+    said_pairs, said_words = {pair for found in others for pair in pairwise(found)}, set(chain(*others))
     seen = {headline.text} if headline else set()
     kept = []
     for line in lines:
-        pairs = list(pairwise(words(line.text))) if line in quotes else []
-        pulled = sum(pair in said for pair in pairs) > len(pairs) / 2
+        found = words(line.text) if line in quotes else []
+        # An editor may reword a pull quote, but then it lacks the quotation marks of real speech.
+        reworded = not any(mark in line.text for mark in '„“"') and _share(found, said_words) > 0.7
+        pulled = reworded or _share(list(pairwise(found)), said_pairs) > 0.5
         if not pulled and (line.text not in seen or len(line.text) < 30):
             kept.append(line)
         seen.add(line.text)
     return kept
+
+
+def _share(parts: Sequence[object], said: Container[object]) -> float:
+    return sum(part in said for part in parts) / max(len(parts), 1)

@@ -40,8 +40,8 @@ def test_stories_do_not_depend_on_the_order_of_arrival(conn, seed):
 def test_a_revision_that_breaks_a_link_splits_the_story_and_its_counts(conn):
     admit(conn, [notice("a"), notice("b", days=2), notice("c", days=4), notice("d", days=5), notice("e", "Varna")], DAY)
     conn.execute(
-        """INSERT INTO counts SELECT id, story, published, 1, 1, published::date, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal
-           FROM articles"""
+        """INSERT INTO counts
+           SELECT id, story, published, 1, 1, published::date, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal FROM articles"""
     )
     admit(conn, [notice("b", "Varna", 2)], DAY)
     assert stories(conn) == [["a"], ["b", "e"], ["c", "d"]]

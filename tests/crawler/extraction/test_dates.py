@@ -81,6 +81,11 @@ def test_a_feed_gives_the_hour_but_does_not_move_the_day():
     assert read(html, listed_at=NOW).article.published == datetime(2026, 3, 10, tzinfo=VILNIUS)
 
 
+def test_a_dateline_among_the_paragraphs_dates_the_article():
+    html = page(f"<div>{H1}{p('2026 m. kovo 10 d. 09:30 val.', *BODY)}</div>", head="")
+    assert read(html).article.published == PUBLISHED
+
+
 def test_todays_date_in_the_articles_own_box_is_believed():
     html = page(f"<article><div>2026-03-20</div>{H1}{p(*BODY)}</article>", head="")
     assert read(html).article.published.date() == NOW.date()

@@ -1,3 +1,5 @@
+# Each invented page reads best on one line.
+# ruff: noqa: E501
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,3 +1,5 @@
+# Each invented page reads best on one line.
+# ruff: noqa: E501
 import json
 
 import pytest
@@ -83,6 +85,9 @@ LAYOUTS = {
     "notice": f"<div>{H1}{ALL}{p('Be raštiško ELTA sutikimo šios naujienos tekstą kopijuoti draudžiama.')}</div>",
     "notice ends the paragraph": f"<div>{H1}{p(LEAD, A, B, C, D + ' Visos teisės saugomos.')}</div>",
     "byline and tags": f"<div>{H1}{p('Vardenė Pavardenė', '2026-03-10')}{ALL}{p('Šaltinis: BNS', 'Žymos: linas, Utena')}</div>",
+    "dateline": f"<div>{H1}<ul><li>Verslas</li><li>10:30</li></ul>{p('2026 m. kovo 10 d.')}{ALL}</div>",
+    "badge in the heading": ARTICLE.replace("</h1>", '<span class="count">12</span></h1>'),
+    "body named like furniture": f'<div>{H1}{p(LEAD)}</div><div class="share-text">{p(*BODY)}</div>',
     "soft hyphens and inline tags": ARTICLE.replace("gamyklą", "ga&shy;myk<span class='share'>lą</span>"),
 }
 
