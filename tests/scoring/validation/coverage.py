@@ -1,0 +1,39 @@
+"""Invented coverage whose true tones are known, and a team that codes it."""
+
+from datetime import timedelta
+from random import Random
+
+from scoring.validation.coding import code
+from scoring.validation.sampling import draw
+from store import coding
+from store.coding import Unit
+from store.records import Tone
+from tests.newsroom import NOW, article, publish, track
+
+# The keyword tool misses the good news that lacks its keyword.
+LINES = ("Pelnas augo {} kartą.", "Laimėtas {} apdovanojimas.", "Skirta {} eurų bauda.", "Posėdis vyks {} salėje.")
+
+
+def true_tone(text):
+    return Tone(("augo" in text or "Laimėtas" in text) - ("bauda" in text))
+
+
+def cover(conn, articles=60):
+    """Gives the company's id. Each article has a neutral title and the four lines: its true ARI% is 60, the tool's 50."""
+    company = track(conn, "Zentvo")
+    publish(
+        conn,
+        *(
+            article(
+                f"„Zentvo“ pranešimas {n}", *(line.format(n) for line in LINES), published=NOW - timedelta(days=5 * n)
+            )
+            for n in range(2, 2 + articles)
+        ),
+    )
+    return company.id
+
+
+def code_a_sample(conn, size, coder="Ona", unit=Unit.SENTENCE):
+    draw(conn, unit, size, "lt", coder, NOW, Random(1))
+    for item in coding.items(conn, unit, drawn_only=True):
+        code(conn, item.id, coder, true_tone(item.text), NOW)
