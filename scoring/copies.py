@@ -1,6 +1,7 @@
 """Whether two articles are copies of one story: mostly the same wording, with the same names and numbers in it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
@@ -79,22 +80,29 @@ class Wording:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        """The title gives only its quoted names: the rest of it is each portal's own."""
         patterns, titled = _patterns(self.language), set(_WORD.findall(self.title))
-        facts = []
         # A stub may be cut in the middle of a name.
         cut = len(self.text.rstrip(" .…")) if self.text.endswith(("...", "…")) else len(self.text)
-        for match in patterns.facts.finditer(self.document):
+        facts = []
+        for match in patterns.facts.finditer(self.text):
             quoted, number, word = match.groups()
             if quoted or match.end() < cut:
                 value = number.replace(",", ".") if number else _bare(quoted or word)
-                before = self.document[max(0, match.start() - 4) : match.start()]
+                before = self.text[max(0, match.start() - 4) : match.start()]
                 certain = not word or word in titled or not word.istitle() or bool(patterns.mid_sentence.search(before))
                 facts.append(Fact(value, *match.span(), certain))
+        return [fact for fact in (*facts, *self._names_from_title()) if not patterns.outlet.fullmatch(fact.value)]
+
+    def _names_from_title(self) -> Iterator[Fact]:
+        """A title is each portal's own, so it only helps where the text leaves a name unmarked or out."""
+        patterns, offset = _patterns(self.language), len(self.text) + 1
         for name in patterns.genitive_name.findall(self.title):
             if (start := self.text.find(name)) >= 0:
-                facts.append(Fact(_bare(name), start, start + len(name), True))
-        return [fact for fact in facts if not patterns.outlet.fullmatch(fact.value)]
+                yield Fact(_bare(name), start, start + len(name), True)
+        for match in re.finditer(_QUOTED, self.title):
+            stems = [patterns.ending.sub("", word) for word in _WORD.findall(match[1].lower())]
+            if not any(word.startswith(stems[0]) for word in self.words):
+                yield Fact(" ".join(stems), offset + match.start(), offset + match.end(), True)
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -190,6 +198,7 @@ class _Patterns(NamedTuple):
     marks: re.Pattern[str]
     mid_sentence: re.Pattern[str]
     genitive_name: re.Pattern[str]
+    ending: re.Pattern[str]
     outlet: re.Pattern[str]
 
 
@@ -202,5 +211,6 @@ def _patterns(language: str) -> _Patterns:
         marks=re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*"),
         mid_sentence=re.compile(rf"[\w,] $|\b{capital}\. ?$|\($"),
         genitive_name=re.compile(rf"\b{capital}\w+(?:{'|'.join(data['genitive_endings'])}) \w+"),
+        ending=re.compile(data["ending"]),
         outlet=re.compile(data["outlets"]),
     )

@@ -36,7 +36,7 @@ def extract(
         _, html = html_to_unicode(None, file.read_bytes())
         outcome = extraction.extract(html, url, portal, datetime.now(UTC), settings.language)
         if isinstance(outcome, extraction.Skipped):
-            found = {"skipped": outcome.reason}
+            found: dict[str, object] = {"skipped": outcome.reason}
         else:
             found = asdict(outcome.article) | {
                 "published": outcome.article.published.isoformat(),

@@ -31,9 +31,9 @@ def _written_time(text: str, language: str) -> datetime | None:
             month = (
                 int(name) if name.isdecimal() else next(n for n, stem in enumerate(months, 1) if re.match(stem, name))
             )
-            clock = (int(match[part] or 0) for part in ("hour", "minute", "second"))
+            hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
             with suppress(ValueError):
-                return datetime(int(match["year"]), month, int(match["day"]), *clock, tzinfo=VILNIUS)
+                return datetime(int(match["year"]), month, int(match["day"]), hour, minute, second, tzinfo=VILNIUS)
     return None
 
 

@@ -62,6 +62,12 @@ def test_two_companies_notices_in_one_wording_are_two_stories(notice, names, res
     assert not same(*((f"{name} išmokės dividendų", notice.format(name) + rest) for name in names))
 
 
+def test_a_name_that_only_the_titles_give_counts_in_any_case():
+    text = " ".join(SENTENCES[2:])
+    assert same(("Apie „Varną“ ir „Pirkuvį“", text), ("Po „Varnos“ ir „Pirkuvio“ dvikovos", text))
+    assert not same(("„Varna“ statys gamyklą", text), ("„Pirkuvis“ statys gamyklą", text))
+
+
 def test_other_figures_in_one_wording_are_other_news():
     assert not same((TITLE, TEXT), (TITLE, TEXT.replace("14,2", "31,5").replace("120", "45")))
 
