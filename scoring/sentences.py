@@ -78,7 +78,7 @@ def is_footer(text: str, language: str = "lt") -> bool:
 
 
 def _hints_at_footer(text: str, rules: _Rules) -> bool:
-    lowered = unicodedata.normalize("NFC", text).lower()
+    lowered = text.lower()
     return any(hint in lowered for hint in rules.footer_hints)
 
 

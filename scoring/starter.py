@@ -9,7 +9,7 @@ from store.records import Company
 def starter_companies() -> list[Company]:
     sectors = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return [
-        Company(name, groups=(sector,), **{field: tuple(words) for field, words in details.items()})
+        Company(name, tuple(details.get("aliases", ())), (), tuple(details.get("excluded_words", ())), (sector,))
         for sector, companies in sectors.items()
         for name, details in companies.items()
     ]

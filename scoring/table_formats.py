@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from store.errors import UserError
 
@@ -46,7 +46,7 @@ def json_records(text: str) -> Iterator[tuple[int, dict[str, Cell] | None]]:
     for number, line in enumerate(_LINE.finditer(text), 1):
         if line[0].strip():
             try:
-                record = json.loads(line[0].lstrip("\ufeff"), strict=False)
+                record = json.loads(line[0].lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
                 yield number, {key: _json_cell(value) for key, value in record.items()}
             except (ValueError, RecursionError, AttributeError):
                 yield number, None
@@ -67,9 +67,20 @@ def sheet_grids(content: bytes) -> Iterator[Grid]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in workbook.sheets_metadata:
             if str(sheet.visible).endswith(".Visible"):
-                yield (list(row) for row in workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+                yield _cells(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise UserError(f"the workbook is damaged or is not an XLSX file ({error}).") from None
+
+
+def _cells(sheet: CalamineSheet) -> Grid:
+    """A cell merged down several rows, such as a sector beside its companies, belongs to each of them."""
+    rows: list[list[Cell]] = [list(row) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for number in range(top + 1, min(bottom + 1, len(rows))):
+            if column >= len(rows[number]) or rows[number][column] != "" or rows[top][column] == "":
+                break
+            rows[number][column] = rows[top][column]
+    return iter(rows)
 
 
 def _check_workbook(content: bytes) -> None:

@@ -164,24 +164,26 @@ class _Headings:
 
 def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> Table:
     """Of sheets, the first that has the columns; of `rivals`, readings of one file, the one that finds most."""
-    best: tuple[tuple[int, ...], int, list[str], Grid] | None = None
+    best: tuple[tuple[int, ...], int, list[Cell], Grid] | None = None
     for grid in grids:
         top, rest = _top_of(grid)
         for index, cells in enumerate(top):
             columns = headings.columns(cells)
             # Between equal rows the first wins, unless it is a lone title above a wider table.
-            fit = (
-                *headings.fit(columns),
-                min(2, sum(map(bool, columns))) if not headings.missing(columns) else any(columns),
-            )
+            fit = (*headings.fit(columns), min(2, sum(map(bool, columns))))
             if best is None or fit > best[0]:
-                best = fit, index + 1, columns, chain(top[index + 1 :], rest)
-        if best and not rivals and not headings.missing(best[2]):
+                best = fit, index + 1, cells, chain(top[index + 1 :], rest)
+        if best and not rivals and not headings.missing(headings.columns(best[2])):
             break
-    _, number, columns, rows = best or ((), 0, [], iter(()))
-    headings.check(columns)
-    columns = _distinct(columns)
-    numbered = ((number, cells) for number, cells in enumerate(rows, number + 1) if any(map(_is_filled, cells)))
+    _, heading_number, heading_row, rows = best or ((), 0, [], iter(()))
+    headings.check(headings.columns(heading_row))
+    columns = _distinct(headings.columns(heading_row))
+    # Files joined end to end repeat their headings.
+    numbered = (
+        (number, cells)
+        for number, cells in enumerate(rows, heading_number + 1)
+        if any(map(_is_filled, cells)) and cells != heading_row
+    )
     return Table(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
 
 

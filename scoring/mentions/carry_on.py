@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from scoring.dictionary import proper_lemma
+from scoring.dictionary import is_finite_verb, proper_lemma
 from scoring.languages import language_data
 from scoring.mentions.declension import endings, looks_genitive
 from scoring.mentions.vocabulary import declined, in_own_number, listed, vocabulary
@@ -114,7 +114,10 @@ def carrying_noun(sentence: str, nouns: frozenset[str], language: str) -> Span |
         if word[0].lower() in nouns:
             is_foreign = looks_genitive(previous, language) and proper_lemma(previous, language)
             is_other = previous not in words.pointers and (previous in words.others or is_foreign)
-            return None if is_other else Span(*word.span())
+            # "Įmonės vadovas" is one company's head, but in "įmonės auga" several grow.
+            following = WORD.match(sentence, word.end() + 1)
+            is_plural = looks_genitive(word[0], language) and following and is_finite_verb(following[0], language)
+            return None if is_other or is_plural else Span(*word.span())
         previous = word[0].lower() if sentence[word.end() : word.end() + 1].isspace() else ""
     return None
 

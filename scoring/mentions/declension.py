@@ -26,7 +26,7 @@ class _Paradigm:
 
 @cache
 def _paradigms(language: str, kind: str) -> list[_Paradigm]:
-    paradigms = []
+    paradigms: list[_Paradigm] = []
     for row in language_data(language, "declension")[kind]:
         singular, plural = tuple(row["singular"].split()), tuple(row["plural"].split())
         paradigms += _Paradigm(singular[0], singular, plural), _Paradigm(plural[0], plural, singular)
@@ -64,7 +64,7 @@ def decline(word: str, language: str, before_noun: bool = False) -> Forms:
 
 def word_forms(word: str, language: str = "lt") -> set[str]:
     """Every form of a word that is given in any of its forms, in lower case."""
-    forms = set()
+    forms: set[str] = set()
     for part in words_of(word):
         lemma = common_lemma(part, language) or proper_lemma(part, language)
         forms |= decline(part, language).every
@@ -114,7 +114,9 @@ def _hardened(stem: str, ending: str, language: str) -> str:
 
 
 def _join(stem: str, ending: str, language: str) -> str:
-    softened = language_data(language, "declension")["softened"]
-    if stem[-1] in softened and _pattern(language, "softening").match(ending):
-        return f"{stem[:-1]}{softened[stem[-1]]}{ending}"
-    return stem + ending
+    data = language_data(language, "declension")
+    if not _pattern(language, "softening").match(ending):
+        return stem + ending
+    if stem[-1] in data["already_soft"]:
+        return stem + ending[1:]
+    return f"{stem[:-1]}{data['softened'].get(stem[-1], stem[-1])}{ending}"

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from scoring.dictionary import is_finite_verb, proper_lemma
+from scoring.dictionary import common_lemma, is_finite_verb, proper_lemma
 from scoring.mentions.declension import is_native, looks_genitive
 from scoring.mentions.names import Spelling
 from scoring.mentions.setting import Setting
@@ -42,8 +42,11 @@ def _in_lower_case(spelling: Spelling, written: tuple[str, ...], setting: Settin
         return Standing.CERTAIN
     if spelling.ordinary or is_ordinary:
         return Standing.NONE
-    is_unmistakable = len(typed) > SHORT_NAME + 1 or (len(typed) >= SHORT_NAME and written[0] == typed.lower())
-    return Standing.CERTAIN if len(written) > 1 or is_unmistakable else Standing.NONE
+    if len(written) > 1 or len(typed) > SHORT_NAME + 1:
+        return Standing.CERTAIN
+    if written[0] != typed.lower():
+        return Standing.NONE
+    return Standing.CERTAIN if len(typed) > SHORT_NAME else Standing.DOUBTFUL
 
 
 def _in_longer_name(setting: Setting) -> bool:
@@ -76,20 +79,30 @@ def _single_word(spelling: Spelling, word: str, setting: Setting) -> Standing:
     if _is_person(word, is_proper, is_inflected or spelling.ordinary, setting):
         return Standing.PERSON
     if spelling.ordinary or is_proper or vocabulary.is_ordinary(word):
-        return _ordinary_word(word, is_proper, setting)
+        verdict = _ordinary_word(word, is_proper, setting)
+        return min(verdict, Standing.DOUBTFUL) if _is_another_word(spelling, word, vocabulary.language) else verdict
     is_stretched = is_inflected and len(typed) <= SHORT_NAME and not word.lower().startswith(typed.lower())
     is_stretched &= not is_native(typed.lower(), vocabulary.language)
     is_other_acronym = is_inflected and len(typed) < SHORT_NAME and (word.isupper() or not word.startswith(typed))
     return Standing.DOUBTFUL if is_stretched or is_other_acronym else Standing.CERTAIN
 
 
+def _is_another_word(spelling: Spelling, word: str, language: str) -> bool:
+    """As "Metų" is, though it could be a plural of Meta."""
+    lemma, is_other_number = common_lemma(word, language), word.lower() not in spelling.forms[0].same_number
+    return is_other_number and lemma is not None and lemma != common_lemma(spelling.typed[0], language)
+
+
 def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
     vocabulary, following = setting.vocabulary, setting.next.lower()
     is_preposition = word.lower() in vocabulary.prepositions and _governs(setting)
     if setting.opens_quoted_name:
-        # „Aprangos grupė“ and „Audi A4“, but not „Iki pasimatymo“ or „Senukų dainos“.
-        is_extended = bool(following) and not (is_proper or is_preposition or setting.next.islower())
-        return Standing.CERTAIN if following in vocabulary.name_tails or is_extended else Standing.NONE
+        # „Aprangos grupė“ and „Audi A4“, but not „Iki pasimatymo“, nor by itself „Senukų dainos“.
+        if following in vocabulary.name_tails:
+            return Standing.CERTAIN
+        if is_proper or is_preposition:
+            return Standing.NONE
+        return Standing.CERTAIN if following and not setting.next.islower() else Standing.DOUBTFUL
     if following in vocabulary.places and looks_genitive(word.lower(), vocabulary.language):
         return Standing.NONE
     if word.isupper() and word[:2].isalpha() and len(word) > 1 and setting.among_small_letters:

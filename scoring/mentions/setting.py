@@ -9,7 +9,7 @@ from scoring.mentions.vocabulary import Vocabulary
 REACH = 60
 DASHES = "-–—"
 
-_OPENING = (*"„“\"«‘‚'”", ",,")
+_OPENING = (*"„“\"«‘‚'”", ",,", "„ ")
 _CLOSING = r"""(?:\s?[“”»](?!\w)|["'’‘“”])"""
 _CLOSES = re.compile(_CLOSING)
 _CLOSES_SOON = re.compile(rf"(?:[\s-][^\W_]+(?:\.\d)?){{1,4}}{_CLOSING}")
@@ -82,4 +82,5 @@ class Setting:
         neighbours = [word for word in (self.previous, self.next) if word.isalpha()]
         if neighbours and all(word.isupper() and len(word) > 3 for word in neighbours):
             return False
-        return any(map(str.islower, _WORD_START.findall(f"{self.before} {self.after}")))
+        starts = _WORD_START.findall(f"{self.before} {self.after}")
+        return any(map(str.islower, starts)) or (len(starts) == 1 and starts[0].istitle())

@@ -26,6 +26,7 @@ class Vocabulary:
     organisations: frozenset[str]
     places: frozenset[str]
     given_names: frozenset[str]
+    other_names: frozenset[str]
     surname: re.Pattern[str]
     derived: re.Pattern[str]
 
@@ -34,7 +35,8 @@ class Vocabulary:
 
     def is_proper(self, word: str) -> bool:
         """A person's or a place's name, whose capital shows nothing."""
-        return word.lower() in self.given_names or proper_lemma(word, self.language) is not None
+        is_listed = word.lower() in self.given_names or word.lower() in self.other_names
+        return is_listed or proper_lemma(word, self.language) is not None
 
     def is_known(self, word: str) -> bool:
         return self.is_ordinary(word) or self.is_proper(word)
@@ -56,6 +58,7 @@ def in_own_number(words: str, language: str) -> frozenset[str]:
 def vocabulary(language: str) -> Vocabulary:
     data = language_data(language, "names")
     fixed = ("countries", "domains", "conjunctions", "prepositions", "governed", "possessives")
+    declining = ("name_tails", "generic_heads", "places", "given_names", "other_names")
     return Vocabulary(
         language=language,
         legal_forms=frozenset(data["legal_forms"].upper().split()),
@@ -63,5 +66,5 @@ def vocabulary(language: str) -> Vocabulary:
         surname=re.compile(data["surname"]),
         derived=re.compile(data["derived"]),
         **{name: listed(data[name]) for name in fixed},
-        **{name: declined(data[name], language) for name in ("name_tails", "generic_heads", "places", "given_names")},
+        **{name: declined(data[name], language) for name in declining},
     )

@@ -83,7 +83,11 @@ def test_bad_articles_refuse_the_file(cli, conn, database_url, file):
     file.write_text("\n".join(map(json.dumps, lines)))
     done = cli("import", "articles", file, DATABASE_URL=database_url, check=False)
     assert done.returncode == 1
-    for fault in ("row 2: 'nuoroda' is not a web address", "row 3: '03/05/2026' is ambig", "row 4: the text is missing"):
+    for fault in (
+        "row 2: 'nuoroda' is not a web address",
+        "row 3: '03/05/2026' is ambig",
+        "row 4: the text is missing",
+    ):
         assert fault in done.stderr
     assert stored(conn) == []
 

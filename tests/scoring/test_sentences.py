@@ -1,6 +1,7 @@
 """Every sentence here is invented. A bar marks where one ends."""
 
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -65,6 +66,8 @@ def test_the_title_is_one_sentence():
     [
         "© 2026 UAB „Zentra“",
         "Visos teisės saugomos.",
+        "Be rašytinio „Zentros“ leidimo šį tekstą dauginti neleidžiama.",
+        "It is forbidden to reproduce this page without our consent.",
         "Agentūros informaciją atgaminti svetainėse be raštiško UAB „Zentra“ sutikimo draudžiama.",
         "Griežtai draudžiama ZENTROS paskelbtą informaciją naudoti kitur.",
         "Kopijuoti ir platinti galima tik gavus redakcijos sutikimą.",
@@ -88,10 +91,10 @@ def test_news_about_rights_stays(news):
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from([*".!?…„“\"–( \n", "m.", "A", "Tai", "proc.", "5"]) | st.text(max_size=3)).map("".join))
+@given(st.lists(st.sampled_from([*'.!?…„“"–( \n', "m.", "A", "Tai", "proc.", "5"]) | st.text(max_size=3)).map("".join))
 def test_sentences_are_ordered_trimmed_and_lose_no_word(text):
     spans = split(text)
-    assert all(earlier.end <= later.start for earlier, later in zip(spans, spans[1:], strict=False))
+    assert all(earlier.end <= later.start for earlier, later in pairwise(spans))
     assert all(sentence == sentence.strip() and len(sentence.splitlines()) == 1 for sentence in pieces(text))
     if "©" not in text:
         assert list(filter(str.isalnum, "".join(pieces(text)))) == list(filter(str.isalnum, text))

@@ -24,7 +24,9 @@ def workbook(*sheets):
     for cells in sheets:
         sheet = book.create_sheet()
         for place, value in cells.items():
-            sheet[place] = value
+            sheet[place.partition(":")[0]] = value
+            if ":" in place:
+                sheet.merge_cells(place)
     book.save(file)
     return file.getvalue()
 
@@ -50,6 +52,11 @@ def test_a_title_that_reads_like_a_heading_is_not_one():
 def test_a_workbook_is_read_from_the_sheet_that_has_the_columns():
     content = workbook({"A1": "Pastabos"}, {"B3": "Pavadinimas", "C3": "Sektorius", "B5": 118, "C5": "Ryšiai"})
     assert rows(content, "any name") == [(5, "118", "Ryšiai")]
+
+
+def test_a_cell_merged_downward_belongs_to_each_row():
+    content = workbook({"A1:A2": "name", "B1:B2": "group", "A3": "Alfa", "A4": "Beta", "B3:B4": "Ryšiai"})
+    assert rows(content) == [(3, "Alfa", "Ryšiai"), (4, "Beta", "Ryšiai")]
 
 
 def test_json_lines_may_differ_in_their_keys():
@@ -132,7 +139,8 @@ def test_moments(cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["2026-07-25", "25/07/2026", "7/25/2026", "25.7.2026", "2026 m. liepos 25 d.", 20260725.0, date(2026, 7, 25)]
+    "cell",
+    ["2026-07-25", "25/07/2026", "7/25/2026", "25.7.2026", "2026 m. liepos 25 d.", 20260725.0, date(2026, 7, 25)],
 )
 def test_a_day_is_its_midnight_in_vilnius(cell):
     assert read_moment(cell).isoformat() == "2026-07-25T00:00:00+03:00"
@@ -158,7 +166,9 @@ def test_bad_dates(cell, message):
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from([*"0123456789-./:+ TZ²", "2026", "03", "kovo", "pm", "val."])).map("".join) | st.floats())
+@given(
+    st.lists(st.sampled_from([*"0123456789-./:+ TZ²", "2026", "03", "kovo", "pm", "val."])).map("".join) | st.floats()
+)
 def test_any_cell_is_a_moment_or_is_refused(cell):
     try:
         assert 1899 <= read_moment(cell).astimezone(VILNIUS).year <= 2101

@@ -1,6 +1,7 @@
 """Every sentence here is invented."""
 
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -10,11 +11,12 @@ from scoring.mentions import Matcher, index_words, lookup_words, name_key, targe
 from scoring.sentences import split_document
 from scoring.starter import starter_companies
 from store.records import Company, document
+from tests.benchmarks.mention_accuracy import labelled_pairs, mention_scores
 
 
 def mentions(companies, text, title=""):
     companies = [Company(each) if isinstance(each, str) else each for each in companies]
-    numbered = [Company(c.name, c.aliases, c.required_words, c.excluded_words, id=n) for n, c in enumerate(companies)]
+    numbered = [replace(company, id=number) for number, company in enumerate(companies)]
     whole, matcher = document(title, text), Matcher(numbered, "lt")
     found = matcher.find(whole, split_document(whole, "lt"))
     assert not found or matcher.may_mention(whole)
@@ -29,6 +31,7 @@ def words(companies, text, title=""):
 FORMS = {
     "Achema": "Achema,Achemos,Achemai,Achemą,Achemoje,ACHEMOS",
     "Ignitis": "Igničio,Igničiui,Ignitį,Igničiu,Ignityje",
+    "Skersvėjis": "Skersvėjo,Skersvėjui,Skersvėjį,Skersvėju,Skersvėjyje,Skersvėjų",
     "Gaidys": "Gaidžio,Gaidžiui,Gaidį,Gaidyje",
     "Senukai": "Senukų,Senukams,Senukus,Senukais,Senukuose",
     "Maxima LT, UAB": "Maxima LT,Maximos LT,Maximoje,Maximų,Maximose",
@@ -50,6 +53,7 @@ FORMS = {
     "Versli Lietuva": "Verslios Lietuvos,Versliai Lietuvai",
     "Swedbank": "Swedbanko,Swedbank'o,Swedbank’e,Swedbankas,Swedbankui,SWEDBANK,swedbank",
     "Lidl": "Lidlo,Lidl'e,Lidle,Lidlą",
+    "Sanitex": "Sanitexo,Sanitekso",
     "Google": "Google'o,Googlo",
     "Ikea": "IKEA,Ikeos,Ikėjoje",
     "SEB": "SEB,SEB'o,SEB-e,Seb",
@@ -88,6 +92,7 @@ def test_a_name_is_found_in_every_form(name):
         ("Iki", "„Iki Lietuva“ atidarė parduotuvę."),
         ("Pigu", "Pigu.lt atidarė sandėlį."),
         ("Aibė", "Aibė, UAB, atidarė parduotuvę."),
+        ("Aibė", "Apsipirko Aibėje."),
         ("Bitė", "Ryšį tiekia Bitė."),
         ("Apranga", "„Aprangos grupė“ augo."),
         ("Audi", "Sudegė „Audi A4“."),
@@ -143,6 +148,9 @@ def test_evidence_makes_a_mention(name, text):
         ("H&M", "Atvyko H. M. Petraitis."),
         ("Telia Lietuva", "Švedijos „Telia Company“ atleis darbuotojų."),
         ("Achema", "Žr. https://www.example.lt/achema-stabdo ir info@achema.lt."),
+        ("Mars Lietuva", "Zondas nusileido Marse."),
+        ("Meta", "Albumas tapo Metų atradimu."),
+        ("Post", "Groja post rokas."),
         ("118", "Atvyko 118 žmonių."),
     ],
 )
@@ -180,7 +188,9 @@ def test_companies_can_share_an_alias_and_a_real_name_beats_a_shortened_one():
 
 def test_required_and_excluded_words_match_in_any_form():
     dairy = Company("Pieno žvaigždės", excluded_words=("krepšinio", "Europos taurė"))
-    text = "„Pieno žvaigždės“ žaidė krepšinį. „Pieno žvaigždėms“ sekėsi Europos taurėje. „Pieno žvaigždžių“ pelnas augo."
+    text = (
+        "„Pieno žvaigždės“ žaidė krepšinį. „Pieno žvaigždėms“ sekėsi Europos taurėje. „Pieno žvaigždžių“ pelnas augo."
+    )
     assert words([dairy], text) == {"Pieno žvaigždės": ["Pieno žvaigždžių"]}
     shop = Company("Rūta", required_words=("saldainiai",))
     assert words([shop], "„Rūta“ koncertavo.") == {}
@@ -201,6 +211,7 @@ def test_required_and_excluded_words_match_in_any_form():
         ("„Achema“ augo. Danske Bank sako, kad bendrovė smuko.", []),
         ("„Achema“ augo. Kita bendrovė smuko.", []),
         ("„Achema“ augo. Lietuvos įmonės smuko.", []),
+        ("„Achema“ augo. Mažos ir didelės šalies įmonės dirba sunkiai.", []),
         ("„Achema“ augo. Įmonių daugėja.", []),
         ("„Achema“ pirko „Zentrą“. Bendrovė smuko.", []),
         ("„Achemos“ vadovė išėjo. Ji pavargo.", []),
@@ -258,9 +269,16 @@ def test_word_forms_start_from_any_form():
 def test_each_starter_company_is_found_by_each_of_its_names_and_by_no_other():
     companies = starter_companies()
     assert len({name_key(company.name) for company in companies}) == len(companies) >= 55
-    for company in companies:
+    matcher = Matcher([replace(company, id=number) for number, company in enumerate(companies)], "lt")
+    for number, company in enumerate(companies):
         for name in (company.name, *company.aliases):
-            assert list(words(companies, f"Vakar „{name}“ paskelbė rezultatus.")) == [company.name]
+            text = f"Vakar „{name}“ paskelbė rezultatus."
+            assert [mention.company for mention in matcher.find(text, split_document(text, "lt"))] == [number]
+
+
+def test_accuracy_floor(shared_data):
+    scores = mention_scores(labelled_pairs(shared_data))
+    assert min(scores.precision, scores.recall) >= 0.98
 
 
 PIECES = [form for forms in FORMS.values() for form in forms.split(",")]
