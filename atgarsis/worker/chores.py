@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from atgarsis.crawling import Crawling
+from atgarsis.nightly_tables import drop_tables
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
 from scoring.judging import retry_set_aside
@@ -24,6 +25,9 @@ def do_chores(settings: Settings, database: Database, clock: Clock, scoring_is_i
         "prune": Crawling(settings, database, clock, None).prune_raw_pages,
         "retry": retry,
     }
+    # The demonstration would overwrite real tables with invented ones.
+    if (folder := settings.export_folder) and not settings.demo:
+        chores["export"] = lambda: drop_tables(settings, folder, database, clock)
     for job, work in chores.items():
         with database.connection() as conn:
             night, last = runs.last_finished(conn, schedule.NIGHTLY), runs.last_finished(conn, job)

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from atgarsis.alerting import Alerting
 from atgarsis.settings import Settings
 from atgarsis.wiring import revive_database
 from atgarsis.worker import crawls
@@ -65,7 +66,14 @@ class Worker:
             ("heartbeat", self._beat, TICK),
             ("crawling", lambda: self._alone("crawling", self._crawls.take_turn), TICK),
             ("chores", lambda: self._alone("chores", self._chores), 30),
+            *self._alert_jobs(),
         ]
+
+    def _alert_jobs(self) -> list[tuple[str, Callable[[], object], int]]:
+        if not (self._settings.mail_to or self._settings.webhook_url):
+            return []
+        alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
+        return [("alerts", lambda: self._alone("alerts", alerting.take_turn), 10)]
 
     def _score(self) -> bool:
         with self._database.connection() as conn:

@@ -1,6 +1,6 @@
 """Tables of what the figures are made of: articles, their sentences, and analysts' corrections."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from dashboard.exports.subjects import subjects
@@ -12,6 +12,7 @@ from scoring.figures.sentences import Sentence, explain
 from store import articles as stored_articles
 from store import corrections as stored_corrections
 from store.articles import Heading
+from store.corrections import Correction
 from store.counts import Flag
 from store.database import Connection
 from store.records import Company
@@ -87,8 +88,14 @@ def corrections(conn: Connection, scope: Scope, chosen: Sequence[Company], langu
     names = {company.id: company.name for company in chosen}
     history = stored_corrections.history(conn, set(scope.load(conn, names).article.tolist()))
     history = [each for each in history if each.company is None or each.company in names]
+    return listed_corrections(conn, history, names, {each.id for each in orphans(conn, language)})
+
+
+def listed_corrections(
+    conn: Connection, history: Sequence[Correction], names: Mapping[int, str], lost: Collection[int]
+) -> Table:
+    """Any corrections, given the companies' names and the ids of those that lost their sentence."""
     headings = stored_articles.headings(conn, {each.article for each in history})
-    lost = {each.id for each in orphans(conn, language)}
     rows = (
         (
             *(names.get(each.company or 0), *_heading_cells(headings[each.article]), each.kind, each.sentence),

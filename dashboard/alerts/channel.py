@@ -1,0 +1,20 @@
+"""A place that alerts are sent to."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from dashboard.alerts.letter import Letter
+
+TIMEOUT = 20.0
+
+
+class Undelivered(Exception):
+    """Its message is logged and shown, so it never quotes a password, a webhook's address or a server's reply."""
+
+
+class Channel(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def send(self, letter: Letter, identity: str, leaving: Callable[[], None]) -> None:
+        """`identity` is the same at every try. `leaving` is called once connected, just before the letter goes."""

@@ -1,0 +1,55 @@
+"""Sending what waits in the outbox."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, timedelta
+from hashlib import sha256
+
+from dashboard.alerts.channel import Channel, Undelivered
+from dashboard.alerts.letter import Letter
+from store import alerts
+from store.alerts import Delivery, State
+from store.database import Connection
+from store.records import Clock
+
+log = logging.getLogger(__name__)
+
+FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=1)
+STALE_AFTER = timedelta(days=3)
+
+
+class _Taken(Exception):
+    """Another worker has sent it meanwhile."""
+
+
+def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stopping: Callable[[], bool]) -> None:
+    """A channel that fails is left alone until the next call, and the others go on."""
+    working = {channel.name: channel for channel in channels}
+    for delivery in alerts.due(conn, clock()):
+        if stopping():
+            return
+        if clock() - delivery.raised_at > STALE_AFTER:
+            log.error("Gave up on an alert to %s. %s", delivery.channel, delivery.error or "")
+            alerts.settle(conn, delivery, State.ABANDONED, clock(), delivery.error)
+        elif delivery.channel in working:
+            with suppress(_Taken):
+                if not _send(conn, working[delivery.channel], delivery, clock):
+                    del working[delivery.channel]
+
+
+def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) -> bool:
+    def leaving() -> None:
+        if not alerts.hand_over(conn, delivery):
+            raise _Taken
+
+    identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
+    try:
+        channel.send(Letter.restored(delivery.letter), identity, leaving)
+    except Undelivered as fault:
+        wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(delivery.tries, 10))
+        alerts.settle(conn, delivery, State.WAITING, clock().astimezone(UTC) + wait, str(fault))
+        log.warning("An alert to %s failed, and is tried again in %s. %s", channel.name, wait, fault)
+        return False
+    alerts.settle(conn, delivery, State.SENT, clock())
+    return True

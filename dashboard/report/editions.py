@@ -1,0 +1,94 @@
+"""Making a report, or finding the one that was made."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import partial
+from unicodedata import normalize
+
+from dashboard import wording
+from dashboard.documents import render
+from dashboard.locale import Locale
+from dashboard.markup import axis_for, pieces
+from dashboard.report import charts
+from dashboard.report.findings import Findings, gather
+from scoring.figures.scope import TWO_YEARS, Scope, month_of
+from store import reports
+from store.counts import Flag
+from store.database import Connection
+from store.errors import UserError
+from store.records import Company, Tone, day_of
+from store.reports import Edition
+
+
+@dataclass(frozen=True, slots=True)
+class Commission:
+    company: Company
+    month: date
+    """Any day of it."""
+    scope: Scope
+    """Gives the tool, the portals and the switches. Its as-of day and length are not used."""
+    language: str
+    demo: bool = False
+    rivals: tuple[Company, ...] = ()
+    """By default, the companies that share a group with it."""
+
+    @property
+    def switched(self) -> list[str]:
+        """The scope's switches that are not at their defaults."""
+        plain = Scope(self.scope.as_of, self.scope.tool)
+        return [name for name in wording.SWITCHED if getattr(self.scope, name) != getattr(plain, name)]
+
+    @property
+    def filters(self) -> str:
+        rivals = {rival.id for rival in self.rivals}
+        return json.dumps([sorted(set(self.scope.portals)), sorted(self.switched), sorted(rivals)])
+
+
+def report_for(conn: Connection, asked: Commission, who: str, now: datetime, new_edition: bool = False) -> Edition:
+    """The latest edition that was made to this commission, or else a new one.
+
+    One made before the month was over does not stand for the whole month once it is.
+    """
+    month, today = month_of(asked.month), day_of(now)
+    if month.first > today:
+        raise UserError(f"{month.first:%Y-%m} has not begun.")
+    wanted = (month.last < today, asked.scope.tool, asked.filters)
+    stored = partial(editions_of, conn, asked.company, asked.month, asked.language)
+
+    def made() -> Edition | None:
+        same = (each for each in stored() if (each.complete, each.tool, each.filters) == wanted)
+        return None if new_edition else next(same, None)
+
+    if edition := made():
+        return edition
+    if asked.company.archived:
+        raise UserError(f"{asked.company.name} is archived. Restore it to make a new report.")
+    scope = replace(asked.scope, as_of=min(month.last, today), length=TWO_YEARS)
+    findings = gather(conn, asked.company, scope, asked.rivals, today)
+    with reports.numbering(conn, asked.company.id):
+        if edition := made():
+            return edition
+        number = len(stored()) + 1
+        name = f"{_slug(asked.company.name)}-{month.first:%Y-%m}-{asked.language}-{number}.html"
+        edition = Edition(asked.company.id, month.first, asked.language, number, *wanted, name, who, now)
+        return reports.add(conn, edition, _html(findings, asked, edition))
+
+
+def editions_of(conn: Connection, company: Company, month: date, language: str) -> list[Edition]:
+    """The latest first."""
+    ours = (month_of(month).first, language)
+    return [each for each in reports.editions(conn, company.id) if (each.month, each.language) == ours]
+
+
+def _slug(name: str) -> str:
+    plain = normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "report"
+
+
+def _html(findings: Findings, asked: Commission, edition: Edition) -> str:
+    drawing = {"charts": charts, "axis_for": axis_for, "pieces": pieces, "Flag": Flag, "Tone": Tone}
+    return render(
+        "report/report.html", Locale(asked.language), report=findings, asked=asked, edition=edition, **drawing
+    )

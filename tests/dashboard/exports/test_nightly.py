@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+import pytest
+
+from atgarsis.settings import Settings
+from atgarsis.worker import schedule
+from atgarsis.worker.chores import do_chores
+from store import runs
+from tests.newsroom import GOOD, NOW, article, publish, track
+
+
+@pytest.fixture
+def night(conn, database, home):
+    track(conn, "Žarkana")
+    publish(conn, article("Žarkana", GOOD))
+    runs.finish(conn, runs.start(conn, schedule.NIGHTLY, NOW), NOW)
+
+    def chores(**settings):
+        given = Settings(home=home, tone_tools="keywords", **settings)
+        do_chores(given, database, lambda: NOW + timedelta(minutes=1), True)
+        return runs.last_finished(conn, "export")
+
+    return chores
+
+
+def test_the_nightly_run_drops_tables(night, home):
+    assert night(export_folder="lentelės", export_format="excel-csv").error is None
+    dropped = {file.name: file.read_text("utf-8-sig").splitlines() for file in (home / "lentelės").iterdir()}
+    assert sorted(dropped) == ["atgarsis-articles.csv", "atgarsis-companies.csv", "atgarsis-trend.csv"]
+    assert dropped["atgarsis-companies.csv"][1].startswith("Žarkana;1;1;1;0;0;75,00;")
+
+
+@pytest.mark.parametrize("settings", [{}, {"export_folder": ""}, {"export_folder": "lentelės", "demo": True}])
+def test_none_are_dropped_unasked_or_by_the_demonstration(night, settings):
+    assert night(**settings) is None
+
+
+def test_a_fault_is_recorded(night):
+    assert "There is no table 'artikles'" in night(export_folder="a", export_tables="artikles").error
