@@ -23,16 +23,12 @@ from store.records import Company
 PASSAGES_AT_ONCE = 256
 
 
-def scored_tools(conn: Connection) -> list[str]:
-    return [version.tool for version in tones.versions(conn) if version.shown]
-
-
-def team_study(conn: Connection, items: Sequence[Item]) -> Study:
-    """Those of the items that somebody has coded, with the stored answers of every tool."""
+def team_study(conn: Connection, items: Sequence[Item], tools: Sequence[str]) -> Study:
+    """Those of the items that somebody has coded, with the stored answers of the tools."""
     coded = [item for item in items if item.tones]
     return Study(
         [Case(str(item.id), item.tones, item.text, item.unit, item.day) for item in coded],
-        {tool: Answers.of_judgements(stored_answers(conn, tool, coded)) for tool in scored_tools(conn)},
+        {tool: Answers.of_judgements(stored_answers(conn, tool, coded)) for tool in tools},
     )
 
 
@@ -76,11 +72,11 @@ class Spread:
         return max(means) - min(means)
 
 
-def spreads(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[Spread]:
+def spreads(conn: Connection, scope: Scope, companies: Sequence[Company], tools: Sequence[str]) -> list[Spread]:
     """The widest first, on the articles that every tool has scored, so that only the tool differs."""
     ids = [company.id for company in companies]
     by_tool_alone = replace(scope, corrected=False)
-    loaded = {tool: scope.counted(replace(by_tool_alone, tool=tool).load(conn, ids)) for tool in scored_tools(conn)}
+    loaded = {tool: scope.counted(replace(by_tool_alone, tool=tool).load(conn, ids)) for tool in tools}
     found = []
     for company in companies:
         own = {tool: rows for tool, counts in loaded.items() if len(rows := counts.of(company.id))}

@@ -19,7 +19,7 @@ def true_tone(text):
 
 
 def cover(conn, articles=60):
-    """Gives the company's id. Each article has a neutral title and the four lines: its true ARI% is 60, the tool's 50."""
+    """Gives the company's id. With a neutral title and the four lines, the true ARI% is 60 and the tool's 50."""
     company = track(conn, "Zentvo")
     publish(
         conn,

@@ -112,9 +112,9 @@ def test_codes_outlive_an_edited_article_and_a_new_version_of_the_tool(conn):
     code_a_sample(conn, 2)
     publish(conn, article("„Zentvo“ žinios", "Visai kitas tekstas.", url="https://aidas.example/a"))
     process(conn, tool := Keywords(version="2"))
-    assert report(team_study(conn, coding.items(conn))).tools["keywords"].items == 1
+    assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].items == 1
     assert judge_coded(conn, [tool]) == "Sentences newly scored. keywords: 1."
-    assert report(team_study(conn, coding.items(conn))).tools["keywords"].share_right == 1
+    assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].share_right == 1
 
 
 def test_a_tool_that_is_down_does_not_keep_the_others_from_the_coded_texts(conn):
@@ -125,7 +125,7 @@ def test_a_tool_that_is_down_does_not_keep_the_others_from_the_coded_texts(conn)
     imported(conn, "text,label\nPelnas augo.,positive")
     with pytest.raises(UserError, match="down: It is down"):
         judge_coded(conn, [Down("down"), Keywords()])
-    assert report(team_study(conn, coding.items(conn))).tools["keywords"].items == 1
+    assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].items == 1
 
 
 def test_an_import_joins_the_random_sample_only_by_id_and_text(conn):
@@ -154,7 +154,7 @@ def test_a_company_moves_from_tool_to_tool(conn):
     cover(conn, 6)
     process(conn, business_lexicon("lt"))
     publish(conn, article("„Zentvo“ gavo baudą", "Skirta bauda."))
-    (spread,) = spreads(conn, SCOPE, companies.tracked(conn))
+    (spread,) = spreads(conn, SCOPE, companies.tracked(conn), ["keywords", "lexicon", "not run yet"])
     assert {tool: (each.mean, each.articles) for tool, each in spread.by_tool.items()} == {
         "keywords": (50, 6),
         "lexicon": (60, 6),
