@@ -36,5 +36,5 @@ browser:
 	@$(PYTHON) -c 'import sys; sys.exit("Atgarsis needs Python 3.11 or newer: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
 	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
 	@sh deploy/install torch $(TORCH)
-	$(BIN)/pip install --no-compile -e '.[dev]'
+	$(BIN)/pip install -e '.[dev]'
 	@touch $@

@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from atgarsis.commands import crawl, export, extract, imports, operations, run, text, tone, validate
+from atgarsis.commands import (
+    alerts,
+    crawl,
+    dashboard,
+    export,
+    extract,
+    imports,
+    operations,
+    report,
+    run,
+    text,
+    tone,
+    validate,
+)
 from store.errors import UserError
 
 app = typer.Typer(
@@ -14,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for area in (run, crawl, imports, export, extract, text, tone, validate, operations):
+for area in (run, dashboard, crawl, imports, export, report, alerts, extract, text, tone, validate, operations):
     app.add_typer(area.app)
 
 

@@ -4,8 +4,8 @@ from charset_normalizer import from_bytes
 
 from store.errors import UserError
 
-# What Lithuanian Excel and Notepad save.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1257"]
+# What Lithuanian Excel and Notepad save. Their UTF-16 has a byte order mark; without, any short text could pass for it.
+ENCODINGS = ["utf_8", "utf_16", "cp1257"]
 
 
 def decode(content: bytes) -> str:

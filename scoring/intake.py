@@ -17,7 +17,8 @@ from store.records import Article, document
 
 # Controls (PostgreSQL cannot hold NUL), lone surrogates, soft hyphens and zero-width marks, which split a name unseen.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
-LONGEST_INDEXED_WORD = 100
+# Normalising takes quadratic time on a pile of accents, and no letter has more than a few.
+PILE = re.compile("([\u0300-\u036f]{8})[\u0300-\u036f]+")
 
 
 class Outcome(StrEnum):
@@ -51,8 +52,8 @@ def admit(conn: Connection, articles: Sequence[Article], now: datetime) -> list[
     return [outcomes[article.key] for article in articles]
 
 
-def _words(article: Article) -> list[str]:
-    return [word for word in index_words(document(article.title, article.text)) if len(word) <= LONGEST_INDEXED_WORD]
+def _words(article: Article) -> set[str]:
+    return index_words(document(article.title, article.text))
 
 
 def _tidy(article: Article) -> Article:
@@ -68,4 +69,7 @@ def _tidy(article: Article) -> Article:
 
 
 def one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
+    text = INVISIBLE.sub("", text)
+    if not unicodedata.is_normalized("NFC", text):
+        text = unicodedata.normalize("NFC", PILE.sub(r"\1", text))
+    return " ".join(text.split())
