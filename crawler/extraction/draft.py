@@ -1,6 +1,6 @@
 """The title and text of a page, by the portal's selectors, by its structure or from its embedded data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from crawler.extraction import embedded
 from crawler.extraction.body import find_body
@@ -13,6 +13,7 @@ from crawler.extraction.outcome import Route
 from crawler.extraction.reading import Reading
 from crawler.extraction.rules import Matches
 from crawler.extraction.text import article_lines, paragraphs
+from crawler.extraction.vocabulary import bare
 
 # A page that shows no more than this may be showing only its lead.
 _LEAD_SIZE = 700
@@ -67,17 +68,22 @@ def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bo
 
 def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draft:
     """The page's data takes over only where it holds much more of the article than the page shows."""
-    size = 0 if shown.among_teasers else len(shown.text)
-    found = [embedded.from_json_ld(markup), embedded.from_scripts(markup, url) if size < _LEAD_SIZE else None]
-    best = shown
-    for article in found:
-        if article is None or len(article.html) < 1.5 * size:
-            continue
-        layout = Layout(parse(article.html), language)
-        text = paragraphs(article_lines(Reading(layout, None), [layout.top], ""), language)
-        # JSON-LD bodies are often the container's whole text, captions and teasers included.
-        if len(text) > (1.5 if size < _LEAD_SIZE else 3) * size:
-            title = shown.title if article.title in shown.title and size else article.title or shown.title
-            best = replace(shown, title=title, text=text, route=Route.EMBEDDED, among_teasers=False)
-            best, size = replace(best, published=shown.published or article.published, author=article.author), len(text)
-    return best
+    lead = "" if shown.among_teasers else shown.text
+    found = [embedded.from_json_ld(markup), embedded.from_scripts(markup, url) if len(lead) < _LEAD_SIZE else None]
+    # JSON-LD bodies are often the container's whole text, captions and teasers included.
+    enough = len(lead) * (1.5 if len(lead) < _LEAD_SIZE else 3)
+    texts = {article: _text_of(article.html, language) for article in found if article and len(article.html) > enough}
+    article = max(texts, key=lambda article: len(texts[article]), default=None)
+    if article is None or len(text := texts[article]) <= enough:
+        return shown
+    if lead and lead.count("\n") < 2 and bare(lead)[:40] not in bare(text[:2000]):
+        text = f"{lead}\n{text}"
+    title = shown.title if lead and shown.title else article.title or shown.title
+    return Draft(
+        title, text, Route.EMBEDDED, shown.margins, False, shown.published or article.published, article.author
+    )
+
+
+def _text_of(html: str, language: str) -> str:
+    layout = Layout(parse(html), language)
+    return paragraphs(article_lines(Reading(layout, None), [layout.top], ""), language)

@@ -8,6 +8,7 @@ from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import bare
 
 _SEPARATOR = re.compile(r" (?:[-–—|»•·/]|::) ")
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _COMMENT_COUNT = re.compile(r"\s*\(\d+\)$")
 
 
@@ -22,14 +23,32 @@ def find_headline(layout: Layout, markup: Markup) -> Line | None:
         if len(line.text) > 400 or not (tag or line.text[:6].lower() in openings):
             continue
         text = bare(_COMMENT_COUNT.sub("", line.text))
-        if not text or text == site or not (tag == "h1" or any(text in title for title in declared)):
+        if not text or text == site or _is_logo(line) or not (tag == "h1" or any(text in title for title in declared)):
             continue
         share = max((len(text) / len(title) for title in declared if text in title), default=0)
         score = (2 + share if share > 0.4 else 0) + (1.5 + min(len(text), 40) / 100 if tag == "h1" else 0.5 * bool(tag))
         score -= 1.2 * line.is_link + 1.2 * any(box.role & _ELSEWHERE for box in list(line.box.upwards())[:3])
         if score > max(best_score, 0.6):
             best, best_score = line, score
-    return best
+    names_the_article = markup.article or markup.first("og:title", "twitter:title")
+    return best if best or names_the_article else _first_heading_over_prose(layout)
+
+
+def _is_logo(line: Line) -> bool:
+    links = [*line.box.element.iter("a"), *line.box.element.iterancestors("a")] if line.is_link else []
+    return any(_HOME.fullmatch(link.get("href", "")) for link in links)
+
+
+def _first_heading_over_prose(layout: Layout) -> Line | None:
+    """For a site that gives every page the same title."""
+    for line in layout.lines:
+        if line.box.tag in HEADINGS and not line.is_link and line.text.count(" ") >= 2:
+            following = layout.lines[line.index + 1 : line.index + 7]
+            if sum(after.is_prose for after in following) >= 2 and not any(
+                box.role & _ELSEWHERE for box in line.box.upwards()
+            ):
+                return line
+    return None
 
 
 _ELSEWHERE = Role.JUNK | Role.BREADCRUMB | Role.HIDDEN

@@ -20,7 +20,7 @@ _INLINE = frozenset({
 })  # fmt: skip
 _PICTURES = frozenset({"img", "picture", "video", "iframe", "amp-img"})
 _UNREAD = frozenset({
-    "head", "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select",
+    "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select",
     "textarea", "button", "label", "input", "nav", "meta", "link",
 })  # fmt: skip
 _TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Role.JUNK) | {
@@ -129,7 +129,8 @@ class Layout:
         return self.lines[box.start : box.end]
 
     def _read(self, element: Element, box: Box, in_link: bool) -> None:
-        if text := element.text:
+        pieces = self._pieces
+        if (text := element.text) and (pieces or not text.isspace()):
             self._add(text, in_link)
         for child in element:
             tag = child.tag
@@ -139,7 +140,7 @@ class Layout:
                 self._end_line(box)
             elif tag not in _UNREAD:
                 self._read_child(child, tag, box, in_link or (tag == "a" and _is_link(child)))
-            if text := child.tail:
+            if (text := child.tail) and (pieces or not text.isspace()):
                 self._add(text, in_link)
 
     def _read_child(self, child: Element, tag: str, box: Box, in_link: bool) -> None:
@@ -172,10 +173,9 @@ class Layout:
         return role
 
     def _add(self, text: str, in_link: bool) -> None:
-        if self._pieces or not text.isspace():
-            self._pieces.append(text)
-            if in_link:
-                self._linked += len(text.strip())
+        self._pieces.append(text)
+        if in_link:
+            self._linked += len(text.strip())
 
     def _end_line(self, box: Box) -> None:
         if text := tidy("".join(self._pieces)):

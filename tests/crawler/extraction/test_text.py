@@ -166,6 +166,21 @@ def test_a_body_that_is_only_in_the_pages_data_is_read(kind, shown):
     assert found.route is Route.EMBEDDED
 
 
+def test_a_shown_lead_is_kept_before_an_embedded_body():
+    assert read(page(H1 + p(LEAD), head=DATED + json_ld(articleBody="\n".join(BODY)))).article.text == TEXT
+
+
+def test_a_site_with_one_title_for_all_pages_still_has_headlines():
+    html = page(
+        f'<h1><a href="/">Utenos krašto žinios</a></h1><div><h2>{TITLE}</h2>{ALL}</div>', title="Utenos krašto žinios"
+    )
+    assert read(html).article.title == TITLE
+
+
+def test_a_page_without_a_body_tag_is_read():
+    assert read(f"{DATED}<title>{TITLE}</title>{ARTICLE}").article.text == TEXT
+
+
 def test_a_selector_overrules_the_structure():
     html = page(
         f'{H1}<div id="x">{ALL}<p class="y">{COMMENT}</p></div><div class="text">{p(OTHER * 9, OTHER * 8)}</div>'
