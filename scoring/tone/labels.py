@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECAS
 
 
 def plain(word: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", unaccented(word).lower())).strip()
+    return " ".join(re.split(r"[\s_-]+", unaccented(word).lower())).strip(" .:")
 
 
 @cache
@@ -24,7 +24,7 @@ def _words(language: str) -> tuple[dict[str, Tone], set[str]]:
 
 
 def named_tone(word: str, language: str) -> Tone | None:
-    return _words(language)[0].get(plain(word).rstrip("."))
+    return _words(language)[0].get(plain(word))
 
 
 def read_score(cell: str, language: str) -> Tone | float | None:

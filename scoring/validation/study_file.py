@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -43,11 +44,13 @@ def read_study(source: Path | Upload, language: str, columns: Sequence[str] = ()
     if unknown := [column for column in columns if column not in others]:
         raise UserError(f"{table.name} has no column {', '.join(unknown)}. Its others are: {', '.join(others)}.")
     rows = list(table.parse(lambda row: row))
+    while rows and _is_summary(rows[-1], language):
+        rows.pop()
     if not columns and not (people == "label" and "text" in table.columns):
         columns = [column for column in others if _holds_answers(rows, column, language)]
     if len(columns) > MOST_TOOLS:
         raise UserError(f"{table.name} has more than {MOST_TOOLS} tools' columns. Choose some with --column.")
-    reader = _Reader(people, "coder" in table.columns, columns, language)
+    reader = _Reader(people, columns, language)
     list(Table(table.name, table.columns, iter(rows)).parse(reader.take))
     study = Study(list(reader.cases.values()), {})
     if not any(case.codes for case in study.cases):
@@ -71,6 +74,12 @@ def _open(source: Path | Upload, language: str) -> tuple[Table, str]:
     return read_table(source, ["human"], DETAILS, language) if "label" in table.columns else table, "human"
 
 
+def _is_summary(row: Row, language: str) -> bool:
+    """A spreadsheet's row of totals would pass for an item, and its sums would bend every z-score."""
+    first = next(filter(None, map(row.text, row.cells)), "")
+    return plain(first) in map(plain, language_data(language, "coding")["summaries"])
+
+
 def _holds_answers(rows: Sequence[Row], column: str, language: str) -> bool:
     """Mostly tones or numbers. The rest are then mistakes to report, not a sign of a column of notes."""
     answers = others = 0
@@ -84,10 +93,9 @@ def _holds_answers(rows: Sequence[Row], column: str, language: str) -> bool:
 
 @dataclass
 class _Reader:
-    """Gathers rows into cases. With coders, the rows of one id, or else of one text, are one case."""
+    """Gathers rows into cases. Rows that name their coder are one case if they share an id or, without ids, a text."""
 
     people: str
-    has_coders: bool
     columns: Sequence[str]
     language: str
     cases: dict[object, Case] = field(default_factory=dict)
@@ -95,12 +103,19 @@ class _Reader:
 
     def take(self, row: Row) -> None:
         day = day_of(read_moment(row.cells["date"], self.language)) if row.text("date") else None
-        unit, text, target = read_unit(row.text("unit"), self.language), row.text("text"), row.text("target")
-        key = (self.has_coders and (row.text("id") or normalised(text))) or row.number, unit, target
-        case = self.cases.get(key, Case(row.text("id") or f"row {row.number}", {}, text, unit, day, target))
+        text, id_, coder, unit, target = (normalize("NFC", row.text(name)) for name in DETAILS if name != "date")
+        unit, id_ = read_unit(unit, self.language), id_.removesuffix(".0")
+        key = (coder and (id_ or normalised(text))) or row.number, unit, target
+        case = self.cases.get(key, Case(id_ or f"row {row.number}", {}, text, unit, day, target))
         if text and case.text and normalised(text) != normalised(case.text):
             raise UserError(f"the id {case.id[:40]} stands for another text in an earlier row.")
-        self.cases[key] = replace(case, codes=self._codes(row, case), text=case.text or text, day=case.day or day)
+        codes, tone = dict(case.codes), read_tone(row.text(self.people), self.language)
+        if tone is not None and codes.setdefault(coder, tone) != tone:
+            raise UserError(f"the coder {coder[:40]!r} gave the same item another tone in an earlier row.")
+        self.cases[key] = replace(case, codes=codes, text=case.text or text, day=case.day or day)
+        self._take_answers(row, key)
+
+    def _take_answers(self, row: Row, key: object) -> None:
         for column in self.columns:
             try:
                 score = read_score(row.text(column), self.language)
@@ -108,12 +123,6 @@ class _Reader:
                     raise UserError("an earlier row gives another answer for the same item.")
             except UserError as fault:
                 raise UserError(f"{column}: {fault}") from None
-
-    def _codes(self, row: Row, case: Case) -> dict[str, int]:
-        codes, coder, tone = dict(case.codes), row.text("coder"), read_tone(row.text(self.people), self.language)
-        if tone is not None and codes.setdefault(coder, tone) != tone:
-            raise UserError(f"the coder {coder[:40]!r} gave the same item another tone in an earlier row.")
-        return codes
 
 
 def read_unit(cell: str, language: str) -> str:

@@ -33,6 +33,11 @@ def test_the_combined_tool_weighs_its_parts_equally_whatever_their_scales():
     assert tones(study, "combined") == [1, 0, 0, -1]
 
 
+def test_a_spreadsheets_habits_make_no_new_items():
+    table = "id;coder;unit;human\n1;Žydrė;headline;1\n1.0;Ona;Headline.;1\n2;Z\u030cydrė;headline;0\nIš viso:;;;2"
+    assert [case.codes for case in read(table).study.cases] == [{"Žydrė": 1, "Ona": 1}, {"Žydrė": 0}]
+
+
 def test_stray_columns_are_not_tools():
     beside_text = read("text,label,split,year\nGerai.,1,test,2020")
     assert (beside_text.study.tools, beside_text.ignored) == ({}, ["split", "year"])
