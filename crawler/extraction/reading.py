@@ -71,7 +71,15 @@ class Reading:
         return box.tag != "p" and not box.role & Role.BODY and size < 200 and not has_lead
 
     def in_apart(self, line: Line, around: Box) -> bool:
-        return any(map(self.is_apart, line.boxes_outside(around)))
+        return any(self.is_apart(box) or self._is_list_of_stories(box) for box in line.boxes_outside(around))
+
+    def _is_list_of_stories(self, box: Box) -> bool:
+        """A heading over linked titles, which outnumber the paragraphs."""
+        if box.end - box.start < 4 or self.layout.lines[box.start].box.tag not in HEADINGS or self.holds_headline(box):
+            return False
+        if self.layout.lines[box.start + 1].is_prose:
+            return False
+        return self.titles_linked(box.start, min(box.end, box.start + 60)) >= max(3, self.paragraphs(box))
 
     def titles_linked(self, start: int = 0, end: int | None = None) -> int:
         return sum(line.is_link and len(line.text) >= 25 for line in self.layout.lines[start:end])

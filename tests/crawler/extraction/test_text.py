@@ -68,6 +68,7 @@ LAYOUTS = {
         f'<div><h4>Bauda tinklui</h4>{p(OTHER)}<a href="/k">Skaityti daugiau</a></div>'
     ),
     "links in the body": around(f'<h3>Kiti rašo</h3><ul><li><a href="/k">{OTHER}</a></li></ul>'),
+    "list of stories in the body": around(f"<div><h2>Svarbiausia</h2>{teasers(3)}<div>{OTHER}</div></div>"),
     "read also": around('<p><b>Taip pat skaitykite:</b> <a href="/k">„Žalioji varna“ nubausta</a></p>'),
     "caption": around(f'<figure><img src="a.jpg"><figcaption>{OTHER}</figcaption></figure>'),
     "unnamed caption": around(f'<div><img src="a.jpg"><div>{OTHER}</div></div>'),
