@@ -1,6 +1,5 @@
 """Making a client's monthly report."""
 
-import getpass
 from typing import Annotated, Literal
 
 import typer
@@ -50,7 +49,7 @@ def report(
         rivals = tuple(choose_companies(conn, rival)) if rival else ()
         asked = Commission(client, day, scope, language, settings.demo, rivals)
         if edition is None:
-            given = report_for(conn, asked, getpass.getuser(), moment, new_edition)
+            given = report_for(conn, asked, "atgarsis report", moment, new_edition)
         elif edition <= len(stored):
             given = stored[-edition]
         else:

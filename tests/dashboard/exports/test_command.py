@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 
 from atgarsis.commands.export import Kind, Length
-from dashboard.exports.catalogue import BUILDERS, Order, build
+from dashboard.exports.catalogue import BUILDERS, POOLED, Order, build
 from dashboard.exports.table import Format
 from dashboard.exports.writing import stream
 from scoring.companies import choose_companies
@@ -207,3 +207,11 @@ def test_a_closed_pipe_is_quiet_and_no_model_is_loaded(url):
     lines = done.stderr.splitlines()
     assert (done.returncode, [line for line in lines if not line.startswith("import time:")]) == (0, [])
     assert not {line.split("|")[-1].strip() for line in lines} & {"torch", "pandas", "streamlit"}
+
+
+@pytest.mark.parametrize("names", [[], ["Žarkana"]], ids=["no companies", "no articles"])
+def test_every_table_of_an_empty_database_has_its_headings(conn, names):
+    order = Order(SCOPE, [track(conn, name) for name in names], NOW.date())
+    for kind, pool in [*((kind, None) for kind in BUILDERS), *((kind, "all") for kind in POOLED)]:
+        content = b"".join(stream(build(conn, kind, replace(order, pool=pool)), Format.XLSX))
+        assert openpyxl.load_workbook(io.BytesIO(content))[kind]["A1"].value == "company"

@@ -11,7 +11,6 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from python_calamine import CalamineWorkbook
 
 from dashboard.exports import workbook
 from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, TEXT, WHOLE, Format, Table
@@ -96,11 +95,7 @@ def test_rows_past_a_worksheet_go_on_in_the_next(monkeypatch):
 @pytest.mark.parametrize("text", ["ž" * 40_000, "😀" * 17_000], ids=["letters", "emoji"])
 def test_text_past_a_cell_goes_on_after_the_last_column(text):
     content = written(Format.XLSX, {"text": TEXT, "n": WHOLE}, [[text, 7]])
-    first, number, *rest = (
-        CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()[1]
-    )
+    _, (first, number, *rest) = openpyxl.load_workbook(io.BytesIO(content)).active.values
     assert number == 7
     assert first.endswith(" [continued in column C]")
     assert re.sub(r" \[continued in column \w]", "", "".join([first, *rest])) == text
