@@ -1,5 +1,86 @@
-"""Asking a tone tool."""
+"""Asking a tone tool, and fetching its models."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from store.errors import UserError
+
+if TYPE_CHECKING:
+    from scoring.tone.tool import Passage
+
 app = typer.Typer()
+
+LONGEST_LINE = 50_000
+LINES_AT_ONCE = 2_000
+
+
+@app.command()
+def tone(
+    file: Annotated[Path | None, typer.Argument(help="A sentence on each line. By default, standard input.")] = None,
+    tool: Annotated[str | None, typer.Option(help="default, fast, zero-shot... By default, the main tool.")] = None,
+) -> None:
+    """Print each line's tone: the label, a tab and the score.
+
+    A line `company<TAB>sentence` asks for the tone toward that company.
+    """
+    from atgarsis.settings import read_settings
+    from atgarsis.text_files import read_text
+    from atgarsis.tone_tools import open_tool
+
+    settings = read_settings()
+    judge = open_tool(settings, tool or settings.tone_tool_names[0])
+    lines = _lines(read_text(file))
+    if not judge.reads_target and any("\t" in line.strip() for line in lines):
+        print(f"{judge.name} knows only the tone of a whole sentence, so companies are ignored.", file=sys.stderr)
+    for start in range(0, len(lines), LINES_AT_ONCE):
+        passages = [
+            _passage(line, settings.language, judge.reads_target) for line in lines[start : start + LINES_AT_ONCE]
+        ]
+        for judgement in judge.judge(passages):
+            print(f"{judgement.tone.label}\t{judgement.score:z.3f}")
+        sys.stdout.flush()
+
+
+@app.command()
+def models() -> None:
+    """Download the models of the tone tools in use, and check that they load."""
+    from atgarsis.settings import read_settings
+    from atgarsis.tone_tools import open_tool
+
+    settings = read_settings()
+    for name in settings.tone_tool_names:
+        print(f"Preparing the tone tool {name}...", file=sys.stderr)
+        tool = open_tool(settings, name)
+        tool.judge([])
+        print(f"{tool.name}\t{tool.version}\tready")
+
+
+def _lines(text: str) -> list[str]:
+    # Not splitlines: it also breaks at separators inside a line, and the answers would shift against the questions.
+    lines = re.split(r"\r\n?|\n", text)
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_LINE:
+            raise UserError(
+                f"Line {number} has over {LONGEST_LINE:,} characters. `atgarsis split` gives a sentence on each line."
+            )
+    return lines if lines[-1] else lines[:-1]
+
+
+def _passage(line: str, language: str, reads_target: bool) -> "Passage":
+    from scoring.mentions import target_spans
+    from scoring.tone.masking import quoted_names
+    from scoring.tone.tool import Passage
+
+    company, tab, sentence = line.strip().partition("\t")
+    if not tab:
+        return Passage(line.strip())
+    if not reads_target:
+        return Passage(sentence)
+    if target := target_spans(company.strip(), sentence, language):
+        return Passage(sentence, target)
+    # A sentence that names only others says nothing of this company; one that names nobody is taken to be about it.
+    return Passage("" if any(quoted_names(sentence)) else sentence)

@@ -9,7 +9,7 @@ from scoring.tone.hub import ModelOptions
 
 class ToneSettings(BaseModel):
     tone_tools: str = Field(
-        "zero-shot", description="The tone tools that score the news, with commas between. Figures use the first."
+        "default", description="The tone tools that score the news, with commas between. Figures use the first."
     )
     models_folder: Path | None = Field(
         None, description="A folder of base models, each named as on the Hugging Face hub. It is looked in first."

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from scoring.tone.hub import HubModel, ModelOptions
+from scoring.tone.tokens import WINDOW, even_parts
 from scoring.tone.tool import Passage
 from store.records import Judgement, Tone
 
@@ -13,12 +14,11 @@ MODEL = HubModel(
 )
 HYPOTHESES = ("The sentiment is positive.", "The sentiment is negative.")
 CUT = 0.3
-WINDOW = 256
 BATCH = 16
 
 
 class ZeroShotTool:
-    """Scores P(the text entails that it is positive) minus P(it entails that it is negative)."""
+    """Scores P(the text entails that it is positive) minus P(it entails that it is negative), in its strongest part."""
 
     name = "zero-shot"
     version = "1"
@@ -38,30 +38,29 @@ class ZeroShotTool:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         device, dtype = claim_device()
         model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=dtype).to(device).eval()
-        return AutoTokenizer.from_pretrained(folder), model
+        return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model
 
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
-        _ = self._loaded
-        texts = sorted({passage.text for passage in passages if passage.text.strip()}, key=lambda t: (len(t), t))
-        scores: dict[str, float] = {}
-        for start in range(0, len(texts), BATCH):
-            batch = texts[start : start + BATCH]
+        tokenizer, _ = self._loaded
+        windows = {
+            text: even_parts(tokenizer.encode(text, add_special_tokens=False, verbose=False), WINDOW)
+            for text in {passage.text for passage in passages}
+        }
+        distinct = sorted({window for parts in windows.values() for window in parts}, key=lambda ids: (len(ids), ids))
+        scores: dict[tuple[int, ...], float] = {}
+        for start in range(0, len(distinct), BATCH):
+            batch = distinct[start : start + BATCH]
             positive, negative = (self._entailment(batch, hypothesis) for hypothesis in HYPOTHESES)
             scores.update(zip(batch, (positive - negative).tolist(), strict=True))
-        found = (scores.get(passage.text, 0.0) for passage in passages)
-        return [Judgement(Tone((score > CUT) - (score < -CUT)), score) for score in found]
+        strongest = (max((scores[ids] for ids in windows[p.text]), key=abs, default=0.0) for p in passages)
+        return [Judgement(Tone((score > CUT) - (score < -CUT)), score) for score in strongest]
 
-    def _entailment(self, texts: list[str], hypothesis: str) -> Any:
+    def _entailment(self, premises: Sequence[tuple[int, ...]], hypothesis: str) -> Any:
         import torch
 
         tokenizer, model = self._loaded
-        inputs = tokenizer(
-            texts,
-            [hypothesis] * len(texts),
-            padding=True,
-            truncation="only_first",
-            max_length=WINDOW,
-            return_tensors="pt",
-        )
+        first, *rest = tokenizer.encode(hypothesis)
+        pairs = [[first, *premise, tokenizer.sep_token_id, *rest] for premise in premises]
+        inputs = tokenizer.pad({"input_ids": pairs}, return_tensors="pt").to(model.device)
         with torch.inference_mode():
-            return model(**inputs.to(model.device)).logits.float().softmax(-1)[:, model.config.label2id["entailment"]]
+            return model(**inputs).logits.float().softmax(-1)[:, model.config.label2id["entailment"]]

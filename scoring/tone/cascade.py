@@ -1,0 +1,65 @@
+"""The small model reads everything, and the large one what the small one is unsure of."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+
+from scoring.tone.hardware import claim_device
+from scoring.tone.hub import ModelOptions
+from scoring.tone.masking import mask_names
+from scoring.tone.network import Network
+from scoring.tone.shipped import Base, Rule, Rules
+from scoring.tone.tokens import Tokens, load_tokenizer, tokenize, windows
+from scoring.tone.tool import Passage
+from store.records import Judgement, Tone
+
+LARGE_SHARE = 0.8
+NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0, (0.0, 1.0, 0.0))
+
+
+def second_opinion(small: Tensor, large: Tensor) -> Tensor:
+    return torch.lerp(small, large, LARGE_SHARE)
+
+
+class Cascade:
+    def __init__(self, bases: Sequence[Base], weights: Path, options: ModelOptions) -> None:
+        folders = [base.model.locate(options) for base in bases]
+        self._tokenizer = load_tokenizer(folders[0])  # the models share a vocabulary
+        self.networks = [
+            Network(folder, base.depth, load_file(weights / base.weights_file), *claim_device())
+            for base, folder in zip(bases, folders, strict=True)
+        ]
+
+    def parts(self, passage: Passage) -> list[Tokens]:
+        return windows(tokenize(self._tokenizer, mask_names(passage.text, [passage.target] if passage.target else [])))
+
+    def judge(self, passages: Sequence[Passage], rules: Rules) -> list[Judgement]:
+        parts = {passage: self.parts(passage) for passage in dict.fromkeys(passages)}
+        small, *larger = self.networks
+        found = small.probabilities(part for each in parts.values() for part in each)
+        for network in larger:
+            unsure = (part for part, odds in found.items() if odds.max() < _rule(rules, part).sure_from)
+            found |= {part: second_opinion(found[part], odds) for part, odds in network.probabilities(unsure).items()}
+        judged = {
+            passage: _judgement([found[part] for part in each], _rule(rules, each[0])) if each else NOTHING_SAID
+            for passage, each in parts.items()
+        }
+        return [judged[passage] for passage in passages]
+
+
+def _rule(rules: Rules, part: Tokens) -> Rule:
+    return rules.company if part.targets else rules.sentence
+
+
+def _judgement(parts: Sequence[Tensor], rule: Rule) -> Judgement:
+    odds = parts[0]
+    if len(parts) > 1:
+        # A part counts by how much tone it has, so that a long list cannot drown the point of its sentence.
+        stacked = torch.stack(list(parts))
+        weights = (1 - stacked[:, 1]) ** 4 + 1e-12
+        odds = weights @ stacked / weights.sum()
+    negative, neutral, positive = odds.tolist()
+    return Judgement(rule.tone(positive - negative), positive - negative, (negative, neutral, positive))

@@ -1,0 +1,66 @@
+"""A base model with our adapters and heads: tokens in, probabilities out."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from scoring.tone.encoder import Dense, Encoder, multiplier
+from scoring.tone.tokens import Tokens
+
+BATCH_TOKENS = 1024
+Weights = Mapping[str, Tensor]
+
+
+def batches(sentences: Iterable[Tokens], budget: int) -> Iterator[list[Tokens]]:
+    batch: list[Tokens] = []
+    size = 0
+    for sentence in sentences:
+        if batch and size + len(sentence.ids) > budget:
+            yield batch
+            batch, size = [], 0
+        batch.append(sentence)
+        size += len(sentence.ids)
+    if batch:
+        yield batch
+
+
+def read_heads(weights: Weights, rows: Tensor, batch: Sequence[Tokens]) -> list[Tensor]:
+    """For each sentence, a row of logits for its own tone and then one for each of its companies."""
+    logits = []
+    for sentence, states in zip(batch, rows.float().split([len(s.ids) for s in batch]), strict=True):
+        whole = states.mean(0)
+        own = weights["sentence_weight"] @ whole + weights["sentence_bias"]
+        toward = (
+            weights["company_weight"] @ torch.cat([states[list(target)].mean(0), whole]) + weights["company_bias"]
+            for target in sentence.targets
+        )
+        logits.append(torch.stack([own, *toward]))
+    return logits
+
+
+class Network:
+    def __init__(self, folder: Path, depth: int, weights: Weights, device: torch.device, dtype: torch.dtype) -> None:
+        def merge(name: str, weight: Tensor, bias: Tensor) -> Dense:
+            if f"{name}_up" in weights:
+                weight.addmm_(weights[f"{name}_up"].float(), weights[f"{name}_down"].float())
+            return multiplier(weight.to(device, dtype), bias.to(device, dtype))
+
+        self._encoder = Encoder(folder, depth, merge, device, dtype)
+        self._heads = {name: value.float() for name, value in weights.items() if name.endswith(("_weight", "_bias"))}
+
+    @torch.inference_mode()
+    def probabilities(self, sentences: Iterable[Tokens]) -> dict[Tokens, Tensor]:
+        """Of the tone toward a sentence's company, or with none its own. The same words are read only once."""
+        asked: dict[tuple[int, ...], list[Tokens]] = {}
+        for sentence in dict.fromkeys(sentences):
+            asked.setdefault(sentence.ids, []).append(sentence)
+        found = {}
+        for batch in batches((asked[ids][0] for ids in sorted(asked, key=len)), BATCH_TOKENS):
+            lengths = [len(sentence.ids) for sentence in batch]
+            rows = self._encoder.run(self._encoder.embed([s.ids for s in batch]), lengths, self._encoder.layers).cpu()
+            for first, states in zip(batch, rows.split(lengths), strict=True):
+                for sentence in asked[first.ids]:
+                    found[sentence] = read_heads(self._heads, states, [sentence])[0][-1].softmax(-1)
+        return found

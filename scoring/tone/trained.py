@@ -1,0 +1,37 @@
+"""The `default` and `fast` tools."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scoring.tone import shipped
+from scoring.tone.hub import ModelOptions
+from scoring.tone.tool import Passage
+from store.records import Judgement
+
+if TYPE_CHECKING:
+    from scoring.tone.cascade import Cascade
+
+READING = 1
+"""Raise it when a change to masking, windows or the cascade can change a label."""
+
+
+class TrainedTool:
+    reads_target = True
+
+    def __init__(self, name: str, options: ModelOptions, weights: Path = shipped.FOLDER) -> None:
+        self.name = name
+        self._options = options
+        self._weights = weights
+        self._rules = shipped.read_rules(name, weights)
+        self.version = f"{READING}-{shipped.fingerprint(name, weights)}"
+
+    @cached_property
+    def _cascade(self) -> "Cascade":
+        from scoring.tone.cascade import Cascade
+
+        return Cascade(shipped.BASES[self.name], self._weights, self._options)
+
+    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+        return self._cascade.judge(passages, self._rules)

@@ -1,0 +1,1 @@
+"""Training the tone models that ship in the package."""

@@ -1,0 +1,71 @@
+"""What each pass trains on, and what is held back to choose the cuts."""
+
+import random
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scoring.starter import starter_companies
+from scoring.tone.masking import quoted_names
+from scoring.training import examples
+from scoring.training.examples import Example
+from store.records import Span
+
+RENAMED_SHARE = 0.2
+
+# The share of each origin that is held back. For the news, it gives about 1,000 sentences mixed like the test split.
+HELD_BACK = {
+    "news-2011": 0.066,
+    "business-2018": 0.19,
+    "headline": 0.09,
+    "lead-2024": 0.055,
+    "dutch": 0.05,
+    "written": 0.06,
+}
+
+
+def is_held_back(example: Example) -> bool:
+    return zlib.crc32(example.text.encode()) / 2**32 < HELD_BACK.get(example.origin, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    news: list[Example]
+    written: list[Example]
+    dutch: list[Example]
+
+
+def read_mix(data: Path, *, held_back: bool) -> Mix:
+    parts = (
+        examples.read_news(data, "train"),
+        examples.read_written(*sorted(examples.WRITTEN.glob("*.txt"))),
+        examples.read_dutch(data, "train"),
+    )
+    return Mix(*([example for example in part if is_held_back(example) == held_back] for part in parts))
+
+
+def pass_examples(data: Path, number: int) -> list[Example]:
+    """Lithuanian is in every pass. English is only in the first, and half of the Dutch in each later one."""
+    mix = read_mix(data, held_back=False)
+    foreign = mix.dutch[number % 2 :: 2] if number else mix.dutch + examples.read_english_contrasts(data)
+    chance, names = random.Random(number), [company.name for company in starter_companies()]
+    lithuanian = [
+        renamed(example, chance.choice(names), chance) if number and chance.random() < RENAMED_SHARE else example
+        for example in mix.news + mix.written
+    ]
+    return lithuanian + foreign
+
+
+def renamed(example: Example, name: str, chance: random.Random) -> Example:
+    """With one name swapped for a real one in no quotation marks, which masking misses: it must not sway the tone."""
+    spans = [span for span, _ in example.companies] or list(quoted_names(example.text))
+    if not spans:
+        return example
+    start, end = chance.choice(spans)
+    shift = len(name) - (end - start)
+    others = tuple(
+        (span if span.start < start else Span(span.start + shift, span.end + shift), tone)
+        for span, tone in example.companies
+        if span.start != start
+    )
+    return replace(example, text=example.text[:start] + name + example.text[end:], companies=others)

@@ -1,0 +1,122 @@
+"""The built-in tools, on the real models. Companies and sentences here are invented."""
+
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+import torch
+
+from scoring.tone import shipped
+from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
+from scoring.tone.hub import ModelOptions
+from scoring.tone.tool import Passage
+from scoring.training import examples
+from scoring.training.evaluation import measure
+from store.records import Span, Tone
+
+TOWARD_COMPANY = examples.read_written(Path(__file__).with_name("toward-company.txt"))
+PLAIN = {
+    "Bendrovės pelnas išaugo dvigubai, o klientai labai patenkinti.": Tone.POSITIVE,
+    "Gamykla bankrutavo, šimtai žmonių neteko darbo.": Tone.NEGATIVE,
+    "Posėdis vyks antradienį.": Tone.NEUTRAL,
+    "": Tone.NEUTRAL,
+    "  ": Tone.NEUTRAL,
+}
+
+
+@pytest.fixture(scope="module")
+def tools():
+    load = cache(lambda name: builtin_tool(name, ModelOptions()))
+    yield load
+    load.cache_clear()
+
+
+def tones(tool, passages):
+    return [judgement.tone for judgement in tool.judge(passages)]
+
+
+def toward(words, text):
+    return Passage(text, (Span(text.index(words), text.index(words) + len(words)),))
+
+
+def test_making_a_tool_loads_no_model_library():
+    script = (
+        "import sys; from scoring.tone.builtin import *\n"
+        "assert all(builtin_tool(name, ModelOptions()).version for name in BUILTIN_TOOLS)\n"
+        "assert not {'torch', 'transformers'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", BUILTIN_TOOLS)
+def test_plain_sentences(tools, name):
+    assert tools(name).judge([]) == []
+    assert tones(tools(name), [Passage(text) for text in PLAIN]) == list(PLAIN.values())
+
+
+@pytest.mark.parametrize("name", BUILTIN_TOOLS)
+def test_the_end_of_a_very_long_sentence_counts(tools, name):
+    opening = "Bendrovė turi padalinius " + "Vilniuje, Kaune, Klaipėdoje, Šiauliuose, Alytuje, Utenoje, " * 30
+    ending = "tačiau ji bankrutavo, apgavo klientus ir patyrė siaubingų nuostolių."
+    assert tones(tools(name), [Passage(opening + ending)]) == [Tone.NEGATIVE]
+
+
+def test_winner_loser_and_bystander(tools):
+    won = "„Altrena“ laimėjo bylą, o „Girios prekyba“ turės sumokėti milijoninę baudą."
+    scene = "Prie „Sodžiaus“ parduotuvės automobilis mirtinai sužalojo pėsčiąjį."
+    passages = [toward("Altrena", won), toward("Girios prekyba", won), toward("Sodžiaus", scene), Passage(scene)]
+    assert tones(tools("default"), passages) == [Tone.POSITIVE, Tone.NEGATIVE, Tone.NEUTRAL, Tone.NEGATIVE]
+
+
+def test_a_name_changes_nothing(tools):
+    names = ["Altrena", "Nemuno linijos", "Aukso sėkmė", "Bėda"]
+    texts = [f"„{name}“ svarsto keisti kainas." for name in names]
+    assert len(set(tools("default").judge([Passage(text) for text in texts]))) == 1
+    assert len(set(tools("default").judge([toward(name, f"{name} svarsto keisti kainas.") for name in names]))) == 1
+
+
+def test_a_judgement_does_not_depend_on_its_batch(tools):
+    passages = [Passage(example.text) for example in TOWARD_COMPANY[::25]]
+    together = tools("default").judge(passages)
+    alone = [tools("default").judge([passage])[0] for passage in passages]
+    assert [judgement.tone for judgement in alone] == [judgement.tone for judgement in together]
+    assert all(sum(judgement.probabilities) == pytest.approx(1, abs=1e-4) for judgement in together)
+
+
+def test_a_processor_without_bfloat16_gives_the_same_labels(tools, monkeypatch):
+    passages = [passage for passage, _ in examples.company_cases(TOWARD_COMPANY[::20])]
+    usual = tones(tools("default"), passages)
+    monkeypatch.setattr("scoring.tone.cascade.claim_device", lambda: (torch.device("cpu"), torch.float32))
+    precise = tones(builtin_tool("default", ModelOptions()), passages)
+    assert sum(first != second for first, second in zip(usual, precise, strict=True)) <= 1
+
+
+def test_accuracy_floor_toward_a_company(tools):
+    assert measure(tools("default"), examples.company_cases(TOWARD_COMPANY[::2])).accuracy >= 0.85
+
+
+@pytest.mark.parametrize(("name", "every", "floor"), [("default", 4, 0.75), ("fast", 1, 0.68)])
+def test_accuracy_floor_on_news(tools, shared_data, name, every, floor):
+    cases = examples.sentence_cases(examples.read_news(shared_data / "tone", "test"))
+    assert measure(tools(name), cases[::every]).alpha >= floor
+
+
+def test_the_version_follows_the_weights(tmp_path):
+    for file in shipped.FOLDER.iterdir():
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    (tmp_path / shipped.LARGE.weights_file).write_bytes(b"retrained")
+    assert shipped.fingerprint("default", tmp_path) != shipped.fingerprint("default")
+
+
+def test_the_weights_fit_in_the_package():
+    assert sum(file.stat().st_size for file in shipped.FOLDER.iterdir()) < 40_000_000
+
+
+def test_the_model_card_gives_the_shipped_figures():
+    card = (Path(__file__).parents[3] / "docs" / "model-card.md").read_text(encoding="utf-8")
+    for name in BUILTIN_TOOLS:
+        figures = shipped.shipped_alpha(name)
+        assert f"{figures.alpha:.3f} ({figures.low:.2f}–{figures.high:.2f})" in card
+    assert shipped.shipped_alpha("dictionary") is None
