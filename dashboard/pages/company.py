@@ -1,0 +1,38 @@
+"""Company: the figure in a sentence, its history, and the stories behind both."""
+
+import streamlit as st
+
+from dashboard import charts
+from dashboard.pages import controls
+from dashboard.pages.controls import draw
+from dashboard.views import company
+from dashboard.visit import Visit
+from store.companies import tracked
+
+
+def show(visit: Visit) -> None:
+    say = visit.locale.say
+    with visit.database.connection() as conn:
+        view, companies = company.load(conn, visit), tracked(conn)
+    draw(visit, "company_head.html", view=view)
+    with controls.bar():
+        names = {str(each.id): each.name for each in (*companies, view.company)}
+        controls.choose(visit, say("Company"), "company", names, str(view.company.id), 240)
+        controls.period_filters(visit)
+    draw(visit, "company_figure.html", view=view)
+    if any(month.reputation.articles for month in view.months):
+        with st.container(key="card-trend"):
+            draw(visit, "company_trend.html", view=view)
+            _trend(visit, view)
+            draw(visit, "company_picked.html", view=view)
+    draw(visit, "company_stories.html", view=view, shown=company.SHOWN)
+
+
+def _trend(visit: Visit, view: company.Profile) -> None:
+    def picked() -> None:
+        points = st.session_state["trend"].selection.points
+        first, last = next((point["customdata"] for point in points if "customdata" in point), (None, None))
+        controls.change_address(company=view.company.id, **{"from": first, "to": last})
+
+    figure = charts.history(view.rolling, view.months, view.picked and view.picked.window, visit.locale)
+    st.plotly_chart(figure, theme=None, key="trend", on_select=picked, selection_mode="points", config=charts.CONFIG)

@@ -1,0 +1,35 @@
+"""Compare: competitors' intervals, trends and share of voice."""
+
+import streamlit as st
+
+from dashboard import charts
+from dashboard.pages import controls
+from dashboard.pages.controls import draw
+from dashboard.views import compare
+from dashboard.visit import Visit
+from store.companies import tracked
+
+
+def show(visit: Visit) -> None:
+    say = visit.locale.say
+    with visit.database.connection() as conn:
+        view, companies = compare.load(conn, visit), tracked(conn)
+    chosen = [rival.standing.company for rival in view.rivals]
+    names = {company.id: company.name for company in (*companies, *chosen)}
+    draw(visit, "compare_head.html")
+    with controls.bar():
+        st.multiselect(
+            say("Your client first, then its rivals"),
+            names,
+            format_func=names.__getitem__,
+            max_selections=compare.MOST,
+            select_all=False,
+            **controls.bound(visit, "company", [company.id for company in chosen]),
+        )
+        controls.period_filters(visit)
+    draw(visit, "compare.html", view=view)
+    if any(point.ari for rival in view.rivals for point in rival.rolling):
+        with st.container(key="card-trends"):
+            draw(visit, "compare_trend.html", view=view)
+            series = [(rival.standing.company.name, rival.colour, rival.rolling) for rival in view.rivals]
+            st.plotly_chart(charts.rivals(series, visit.locale), theme=None, config=charts.CONFIG)

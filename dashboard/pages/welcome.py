@@ -1,0 +1,40 @@
+"""What stands in for a page: the sign-in, and the first run's offer of companies."""
+
+import streamlit as st
+
+from dashboard.pages.controls import act, draw
+from dashboard.views.frame import groups_of
+from dashboard.visit import Visit
+from scoring.company_import import add_companies
+from scoring.starter import starter_companies
+
+
+def sign_in(visit: Visit) -> None:
+    say, refused = visit.locale.say, bool(st.user.get("is_logged_in"))
+    draw(visit, "sign_in.html", refused=refused, email=st.user.get("email"))
+    if not refused:
+        st.button(say("Sign in"), type="primary", on_click=st.login)
+
+
+def first_run(visit: Visit) -> None:
+    draw(visit, "welcome.html")
+    if visit.can_edit:
+        offer_starter_list(visit)
+
+
+def offer_starter_list(visit: Visit) -> None:
+    locale, offered = visit.locale, starter_companies()
+    sectors = groups_of(offered)
+    with st.container(key="card-starter"):
+        draw(visit, "starter.html", offered=offered)
+        wanted = st.pills(locale.say("Sectors"), sectors, selection_mode="multi", default=sectors, wrap=True)
+        chosen = [company for company in offered if set(company.groups) & set(wanted)]
+
+        def add() -> str:
+            with visit.database.connection() as conn:
+                add_companies(conn, chosen)
+            return locale.say("Added. Their articles are being looked up.")
+
+        label = locale.plural("Track {n} company", "Track {n} companies", len(chosen))
+        if st.button(label, type="primary", disabled=not chosen, key="starter"):
+            act(visit, add, do=None)

@@ -1,0 +1,104 @@
+"""One company: its figure, its history, and the stories behind both."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+
+from dashboard.address import BadAddress
+from dashboard.views.frame import Basis, basis, in_group, named
+from dashboard.views.listing import Line, asked_window, lines
+from dashboard.visit import Visit
+from scoring.figures import trend
+from scoring.figures.estimates import Estimate
+from scoring.figures.listing import worst_stories
+from scoring.figures.reputation import Reputation, by_portal, headline, reputation
+from scoring.figures.scope import LENGTHS, Window
+from scoring.figures.selection import Order, Selection
+from scoring.figures.trend import Month, Movement, Point
+from scoring.validation.error_rates import error_corrected
+from store import articles, reports
+from store.articles import Heading
+from store.counts import Counts
+from store.database import Connection, snapshot
+from store.records import Company, Tone
+from store.reports import Edition
+
+SHOWN = 5
+REPORT_MONTHS = 12
+MOVED_OVER = ("30d", "7d", "90d")
+
+
+@dataclass(frozen=True, slots=True)
+class Picked:
+    """The days of a point that was clicked."""
+
+    window: Window
+    ari: Estimate | None
+    worst: list[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    company: Company
+    basis: Basis
+    corrected: Estimate | None
+    recent: dict[str, Point]
+    rolling: list[Point]
+    months: list[Month]
+    picked: Picked | None
+    since: date
+    movement: Movement | None
+    movers: dict[int, Heading]
+    """Of the first of the movement's contributions."""
+    worst: list[Line]
+    best: list[Line]
+    portals: dict[str, Reputation]
+    report_months: list[date]
+    """Those that are over, the last first."""
+    editions: list[Edition]
+
+
+def subject(conn: Connection, visit: Visit) -> Company:
+    """The company that the address names, or else the first."""
+    if found := named(conn, visit) or in_group(conn, visit):
+        return found[0]
+    raise BadAddress("group")
+
+
+def moved_since(visit: Visit) -> date:
+    return visit.scope.as_of - LENGTHS[visit.address.choice("moved", MOVED_OVER)]
+
+
+def load(conn: Connection, visit: Visit) -> Profile:
+    scope, since = visit.scope, moved_since(visit)
+    with snapshot(conn):
+        company = subject(conn, visit)
+        history = trend.load_history(conn, scope, [company.id])
+        current = scope.window.cut(history)
+        movement = trend.movement(history, scope, since)
+        stories = worst_stories(current, scope)
+        return Profile(
+            company,
+            basis(conn, visit, reputation(current, scope)),
+            error_corrected(conn, scope, [company.id]).get(company.id),
+            trend.recent(history, scope),
+            trend.rolling(history, scope),
+            trend.monthly(history, scope),
+            _picked(conn, visit, history),
+            since,
+            movement,
+            articles.headings(conn, [each.article for each in movement.contributions[:SHOWN]] if movement else []),
+            lines(conn, Selection(Order.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
+            lines(conn, Selection(Order.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
+            by_portal(conn, scope, company.id),
+            [visit.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
+            reports.editions(conn, company.id),
+        )
+
+
+def _picked(conn: Connection, visit: Visit, history: Counts) -> Picked | None:
+    if not (window := asked_window(visit)):
+        return None
+    found, scope = window.cut(history), visit.scope
+    return Picked(window, headline(found, scope), lines(conn, Selection(Order.WORST).of(found, scope)[:SHOWN], scope))

@@ -1,0 +1,72 @@
+"""Each portal's health and coverage, and how far the worker has come."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from dashboard.visit import Visit
+from scoring.figures.coverage import Coverage, coverage_of
+from scoring.figures.scope import DAY, Scope, Window, month_of
+from store import counts, crawls, mentions, requests, runs, sources, tones
+from store.counts import Backlog
+from store.crawls import Run
+from store.database import Connection, snapshot
+from store.health import PortalHealth, portal_health
+from store.requests import Job, Request
+from store.runs import Heartbeat
+from store.sources import Source
+
+RUNS = 8
+REQUESTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    window: Window
+    crawled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Portal:
+    health: PortalHealth
+    months: list[list[Stretch]]
+    missed: int
+    """Days."""
+    runs: list[Run]
+    sources: list[Source]
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    portals: list[Portal]
+    switched_off: list[str]
+    coverage: Coverage
+    backlog: Backlog
+    unread: int
+    workers: list[Heartbeat]
+    requests: list[Request]
+
+
+def load(conn: Connection, visit: Visit) -> Sources:
+    with snapshot(conn):
+        coverage = coverage_of(conn, Scope(visit.today, visit.scope.tool), visit.today)
+        health, version = portal_health(conn, visit.now), tones.shown_version(conn, visit.scope.tool)
+        return Sources(
+            [_portal(conn, each, coverage) for each in health if each.enabled],
+            [each.name for each in health if not each.enabled],
+            coverage,
+            counts.backlog(conn, version.id if version else 0),
+            mentions.waiting(conn),
+            runs.live_workers(conn, visit.now),
+            requests.recent(conn, [Job.CRAWL, Job.ADD_ARTICLE], REQUESTS),
+        )
+
+
+def _portal(conn: Connection, health: PortalHealth, coverage: Coverage) -> Portal:
+    missed = {gap.first + ahead * DAY for gap in coverage.gaps[health.name] for ahead in range(gap.days)}
+    days = (coverage.window.first + ahead * DAY for ahead in range(coverage.window.days))
+    months: dict[Window, list[Stretch]] = {}
+    for (_, _, is_missed), run in groupby(days, key=lambda day: (day.year, day.month, day in missed)):
+        alike = list(run)
+        months.setdefault(month_of(alike[0]), []).append(Stretch(Window(alike[0], alike[-1]), not is_missed))
+    latest = crawls.recent_runs(conn, health.name, RUNS)
+    return Portal(health, list(months.values()), len(missed), latest, sources.sources_in_use(conn, health.name))

@@ -1,0 +1,81 @@
+"""The dashboard as one ASGI application."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit.web.bootstrap import load_config_options
+
+from dashboard import palette
+from dashboard.pages import shell
+from dashboard.visit import Site
+from dashboard.web.files import Files
+from dashboard.web.guard import Guard
+from store.database import Database
+from store.records import Clock
+
+OPTIONS = {
+    "browser.gatherUsageStats": False,
+    "client.allowedOrigins": [],
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "global.developmentMode": False,
+    "global.disableWidgetStateDuplicationWarning": True,
+    "logger.enableRich": False,
+    "logger.level": "warning",
+    "runner.postScriptGC": False,
+    "server.baseUrlPath": "",
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 20,
+    "server.trustedUserHeaders": "{}",
+    "theme.base": "light",
+    "theme.primaryColor": palette.ACCENT,
+    "theme.backgroundColor": palette.PAPER,
+    "theme.secondaryBackgroundColor": palette.CARD,
+    "theme.textColor": palette.INK,
+    "theme.linkColor": palette.ACCENT,
+    "theme.borderColor": palette.LINE,
+    "theme.showWidgetBorder": True,
+    "theme.headingFont": "serif",
+    "theme.baseRadius": "8px",
+}
+
+
+def application(database: Database, site: Site, clock: Clock) -> st.App:
+    def script() -> None:
+        shell.run(database, site, clock)
+
+    files = Files(database, site, clock)
+    app = st.App(
+        script,
+        secrets=_secrets(site),
+        routes=[
+            Route("/download", files.table),
+            Route("/report", files.report),
+            Mount("/own", StaticFiles(directory=Path(__file__).parents[1] / "static")),
+        ],
+        middleware=[Middleware(Guard, site=site)],
+    )
+    load_config_options(OPTIONS)
+    return app
+
+
+def _secrets(site: Site) -> dict[str, dict[str, str]] | None:
+    """Handed over in memory: no file, argument or child's environment holds them."""
+    if site.sign_in is None:
+        return None
+    provider = site.sign_in.provider
+    return {
+        "auth": {
+            "redirect_uri": f"{site.url}/oauth2callback",
+            "server_metadata_url": f"{provider.issuer}/.well-known/openid-configuration",
+            "client_id": provider.client_id,
+            "client_secret": provider.client_secret,
+            "cookie_secret": provider.cookie_secret,
+        }
+    }

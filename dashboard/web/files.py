@@ -1,0 +1,98 @@
+"""Downloads. An address says all that goes into its file, and the guard has already checked who is asking."""
+
+from collections.abc import Callable, Iterator
+from tempfile import TemporaryFile
+from threading import BoundedSemaphore
+from typing import IO
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
+
+from dashboard.address import Address, BadAddress
+from dashboard.downloads import TABLES
+from dashboard.exports.table import Format
+from dashboard.exports.writing import PIECE, stream
+from dashboard.report.editions import Commission, report_for
+from dashboard.views.company import subject
+from dashboard.visit import Site, Visit
+from scoring.search import BadQuery
+from store import reports
+from store.database import Database, DatabaseDown, snapshot
+from store.errors import UserError
+from store.records import Clock
+
+AT_ONCE = 2
+"""Files being made. The rest of the pool stays free for pages."""
+
+
+class Files:
+    def __init__(self, database: Database, site: Site, clock: Clock) -> None:
+        self._database, self._site, self._clock = database, site, clock
+        self._turn = BoundedSemaphore(AT_ONCE)
+
+    def table(self, request: Request) -> Response:
+        return self._answer(request, _table)
+
+    def report(self, request: Request) -> Response:
+        return self._answer(request, _report)
+
+    def _answer(self, request: Request, make: Callable[[Visit], Response]) -> Response:
+        address = Address.of(f"{request.url.path}?{request.url.query}")
+        visit = Visit(self._database, self._site, address, self._clock(), request.scope.get("user"))
+        try:
+            with self._turn:
+                return make(visit)
+        except DatabaseDown:
+            return PlainTextResponse(visit.locale.say("The database is not answering"), 503)
+        except BadAddress as error:
+            return PlainTextResponse(
+                visit.locale.say("Its part “{part}” names nothing that is known here.", part=error), 404
+            )
+        except BadQuery:
+            return PlainTextResponse(visit.locale.say("That cannot be searched for."), 400)
+        except UserError as error:
+            return PlainTextResponse(str(error), 400)
+
+
+def _table(visit: Visit) -> Response:
+    build, form = TABLES[visit.address.choice("table", TABLES)], Format(visit.address.choice("format", list(Format)))
+    # Through a file, so that a slow reader holds no connection, and a failure is not sent as half a table.
+    spool = TemporaryFile()  # noqa: SIM115
+    try:
+        with visit.database.connection() as conn, snapshot(conn):
+            table = build(conn, visit)
+            spool.writelines(stream(table, form))
+    except BaseException:
+        spool.close()
+        raise
+    name = f"atgarsis-{'demo-' * visit.site.demo}{table.name}-{visit.scope.as_of}{form.suffix}"
+    return StreamingResponse(
+        _read(spool), 200, _attachment(name) | {"Content-Length": str(spool.tell())}, form.media_type
+    )
+
+
+def _read(spool: IO[bytes]) -> Iterator[bytes]:
+    with spool:
+        spool.seek(0)
+        while piece := spool.read(PIECE):
+            yield piece
+
+
+def _report(visit: Visit) -> Response:
+    """A stored edition or, for an editor, the month's: made now if it has not been."""
+    address = visit.address
+    with visit.database.connection() as conn:
+        if month := address.day("month"):
+            if not visit.can_edit:
+                return PlainTextResponse(visit.locale.say("Only editors can make a report."), 403)
+            asked = Commission(subject(conn, visit), month, visit.scope, visit.locale.language, visit.site.demo)
+            edition = report_for(conn, asked, visit.who, visit.now, address.switch("anew"))
+        elif stored := reports.by_id(conn, address.number("edition") or 0):
+            edition = stored
+        else:
+            raise BadAddress("edition")
+        return Response(reports.html_of(conn, edition.id), 200, _attachment(edition.file_name), "text/html")
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}

@@ -1,0 +1,1 @@
+CREATE INDEX articles_by_portal ON articles (portal, published);
