@@ -74,12 +74,13 @@ class Reading:
         return any(self.is_apart(box) or self._is_list_of_stories(box) for box in line.boxes_outside(around))
 
     def _is_list_of_stories(self, box: Box) -> bool:
-        """A heading over linked titles, which outnumber the paragraphs."""
+        """A heading over linked titles, with hardly a paragraph of its own."""
         if box.end - box.start < 4 or self.layout.lines[box.start].box.tag not in HEADINGS or self.holds_headline(box):
             return False
-        if self.layout.lines[box.start + 1].is_prose:
-            return False
-        return self.titles_linked(box.start, min(box.end, box.start + 60)) >= max(3, self.paragraphs(box))
+        end = min(box.end, box.start + 40)
+        paragraphs = (line for line in self.layout.lines[box.start : end] if line.box.tag == "p" and line.is_prose)
+        own = sum(not any(map(self.is_apart, line.boxes_outside(box))) for line in paragraphs)
+        return self.titles_linked(box.start, end) >= 3 * (own + 1)
 
     def titles_linked(self, start: int = 0, end: int | None = None) -> int:
         return sum(line.is_link and len(line.text) >= 25 for line in self.layout.lines[start:end])
