@@ -75,7 +75,7 @@ def _tables(report: Report) -> list[Table]:
                 [
                     *(name, f"{tool.items:,}", _interval(tool.agreement), _verdict(tool.agreement)),
                     *_decimals(tool.weighted.precision, tool.weighted.recall, tool.weighted.f1),
-                    *_decimals(*(found and found.r for found in tool.correlations.values())),
+                    *_decimals(*(found.r if found else None for found in tool.correlations.values())),
                 ]
                 for name, tool in tools
             ),

@@ -53,7 +53,7 @@ class ErrorRates:
             return None
         f, u, n = tallies
         shares = np.stack([u, n, f], axis=1) / (f + u + n)[:, None]
-        weights = np.linalg.solve(self._rates, TONES)
+        weights = np.linalg.solve(self._rates, TONES).astype(np.float64)
         found = estimate(NEUTRAL + 50 * shares @ weights, stories)
         if not found:
             return None

@@ -98,7 +98,7 @@ def _pairs(tones: dict[str, Floats]) -> Pairs:
 
 
 def _tool_report(all_cases: Sequence[Case], people: Floats, answers: Answers) -> ToolReport:
-    both = np.flatnonzero(~np.isnan(people + answers.tones))
+    both = np.flatnonzero(~np.isnan(people + answers.tones)).tolist()
     cases, people, tones, scores = (
         [all_cases[at] for at in both],
         people[both],
