@@ -33,7 +33,7 @@ class Toolbox:
 
     @property
     def frozen(self) -> Path:
-        return self.folder / "frozen"
+        return self.folder.with_name("frozen")
 
     def path(self, file: str) -> Path:
         return self.folder / Path(file).expanduser()

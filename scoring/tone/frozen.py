@@ -24,7 +24,8 @@ def frozen(folder: Path, version: str, work_out: Callable[[], object]) -> Any:
     file = folder / f"{version}.json"
     if not file.exists():
         value = json.dumps(work_out())
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
         with NamedTemporaryFile("w", dir=folder, encoding="utf-8") as draft, suppress(FileExistsError):
             draft.write(value)
             draft.flush()

@@ -84,7 +84,7 @@ def test_the_combined_tool_keeps_the_scale_that_it_first_measured(define, home):
     definition = 'kind = "combined"\ntools = ["a", "lexicon"]\nreference = "news.txt"'
     tool = define(definition, REFERENCE)
     assert tones(tool, "Skirta bauda.", "Augo.", "Pelnas augo.") == [-1, 0, 1]
-    (home / f"tools/frozen/{tool.version}.json").write_text("[[0, 1], [0, 1], [0, 100]]")
+    (home / f"frozen/{tool.version}.json").write_text("[[0, 1], [0, 1], [0, 100]]")
     assert tones(define(definition), "Skirta bauda.") == [0]
 
 
