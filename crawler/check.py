@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from crawler.diagnosis import judge_sources
+from crawler.diagnosis import doubt_sources, judge_sources
 from crawler.discovery import Discovery, Survey, is_live
 from crawler.harvest import Means, visit_page
 from crawler.job import Outcome
@@ -69,7 +69,7 @@ async def check_portal(portal: Portal, means: Means) -> Outcome:
         for page in sample.pages:
             if sum(bool(visit.extracted) for visit in tried) < _ARTICLES:
                 tried.append(await visit_page(page, visitor, means, since=None))
-        verdict = _verdict(discovery.survey, tried)
+        verdict = _verdict(portal, discovery.survey, tried)
     except (PortalDown, FetchFailed) as failure:
         verdict = Verdict(State.FAILING, failure.trouble, failure.detail)
     except (OutOfTime, asyncio.CancelledError):
@@ -81,19 +81,15 @@ async def check_portal(portal: Portal, means: Means) -> Outcome:
     return Outcome(portal.name, verdict, findings=tuple(findings))
 
 
-def _verdict(survey: Survey, tried: Sequence[Visit]) -> Verdict:
+def _verdict(portal: Portal, survey: Survey, tried: Sequence[Visit]) -> Verdict:
     articles = [visit.extracted for visit in tried if visit.extracted]
     if verdict := judge_sources(survey):
         return verdict
     if not articles:
         return Verdict(State.FAILING, Trouble.YIELD_COLLAPSED, f"none of {len(tried)} pages gave an article")
-    if survey.faulty:
-        return Verdict(State.DEGRADED, Trouble.SOURCE_FAILING)
     if any(article.fallback for article in articles):
         return Verdict(State.DEGRADED, Trouble.RULES_STALE)
-    if not survey.unread and not any(map(is_live, survey.sources.values())):
-        return Verdict(State.DEGRADED, Trouble.FROZEN)
-    return Verdict(State.OK)
+    return doubt_sources(portal, survey) or Verdict(State.OK)
 
 
 def _sources(survey: Survey) -> Iterator[str]:

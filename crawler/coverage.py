@@ -18,7 +18,7 @@ _LONGEST_SILENCE = 30
 def days_covered(survey: Survey, evidence: Evidence, since: datetime, now: datetime) -> set[date]:
     """Today is never among them: it is not over."""
     listed = set(_feed_days(survey))
-    if survey.complete and evidence.articles:
+    if survey.complete and not survey.behind and evidence.articles:
         listed |= set(_archive_days(survey, evidence, since))
     return (listed & plausible_days(evidence.articles, day_of(now))) - evidence.open_days
 

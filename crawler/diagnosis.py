@@ -8,9 +8,12 @@ from statistics import median
 
 from crawler.discovery import Survey, is_live
 from crawler.extraction import Reason
-from crawler.visits import TOO_OLD
+from crawler.portal import Portal
 from store.crawls import CrawlKind, Run
+from store.frontier import TOO_OLD
 from store.health import State, Verdict
+from store.records import day_of
+from store.sources import SourceKind
 from store.troubles import Trouble, list_reasons
 
 # Leaving these out is the crawler's own choice, and says nothing about the portal.
@@ -30,16 +33,13 @@ class History:
     today: date
 
 
-def diagnose(survey: Survey, history: History) -> Verdict:
+def diagnose(portal: Portal, survey: Survey, history: History) -> Verdict:
     if verdict := judge_sources(survey):
         return verdict
     if detail := _pages_collapsed(history) or _volume_collapsed(history):
         return Verdict(State.FAILING, Trouble.YIELD_COLLAPSED, detail)
-    if faulty := survey.faulty:
-        return Verdict(State.DEGRADED, Trouble.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
-    if survey.complete and not survey.unread and not any(map(is_live, survey.sources.values())):
-        newest = max((source.newest for source in survey.sources.values() if source.newest), default=None)
-        return Verdict(State.DEGRADED, Trouble.FROZEN, f"since {newest:%Y-%m-%d}" if newest else "")
+    if verdict := doubt_sources(portal, survey):
+        return verdict
     latest = next((run for run in history.runs if run.stored), None)
     if latest and latest.fallback > latest.stored / 2:
         return Verdict(State.DEGRADED, Trouble.RULES_STALE, f"{latest.fallback} of the last {latest.stored} articles")
@@ -67,6 +67,19 @@ def judge_sources(survey: Survey) -> Verdict | None:
     return Verdict(State.FAILING, Trouble.NO_SOURCES, detail)
 
 
+def doubt_sources(portal: Portal, survey: Survey) -> Verdict | None:
+    """The warning for a portal that is crawled in spite of a source that fails or is frozen."""
+    if faulty := survey.faulty:
+        return Verdict(State.DEGRADED, Trouble.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
+    frozen = survey.frozen([*portal.feeds, *portal.sitemaps])
+    if survey.complete and not survey.unread and not any(map(is_live, survey.sources.values())):
+        frozen = [source for source in survey.sources.values() if source.newest] or survey.working(*SourceKind)
+    if not frozen:
+        return None
+    since = f", since {day_of(frozen[0].newest)}" if frozen[0].newest else ""
+    return Verdict(State.DEGRADED, Trouble.FROZEN, frozen[0].url.removesuffix("#links") + since)
+
+
 def _losses(run: Run) -> Counter[str]:
     return Counter({reason: count for reason, count in run.skipped.items() if reason not in _CHOSEN})
 
@@ -76,7 +89,8 @@ def _pages_collapsed(history: History) -> str:
     if not history.has_articles:
         lost = sum((run.skipped for run in history.runs), Counter(history.failing_pages))
         return "" if not lost or TOO_OLD in lost else f"no article yet: {list_reasons(lost)}"
-    runs = [run for run in history.runs if run.kind not in (CrawlKind.BACKFILL, CrawlKind.ARTICLE)]
+    # A nightly crawl or a backfill may rightly find only the odd pages that the polls did not want.
+    runs = [run for run in history.runs if run.kind in (CrawlKind.POLL, CrawlKind.FULL)]
     stored, lost = 0, Counter[str]()
     while runs and stored + lost.total() < _FEWEST_PAGES:
         run = runs.pop(0)

@@ -34,11 +34,17 @@ class Survey:
     """Left for the backfill."""
     out_of_window: list[Link] = field(default_factory=list)
     failed_sitemaps: list[Link] = field(default_factory=list)
+    behind: int = 0
+    """Sitemaps that the last nightly crawl had no time to read again."""
     errors: int = 0
     complete: bool = False
 
     def working(self, *kinds: SourceKind) -> list[Source]:
         return [source for source in self.sources.values() if source.kind in kinds and not source.fault]
+
+    def frozen(self, urls: Iterable[str]) -> list[Source]:
+        listings = (self.sources[url] for url in urls if url in self.sources)
+        return [source for source in listings if not (source.fault or source.links or is_live(source))]
 
     @property
     def faulty(self) -> list[Source]:
@@ -170,6 +176,7 @@ class Discovery:
             self.survey.unread.append(link)
             return None
         self.survey.sources[link.url] = source
+        self.survey.behind += link.kind is SITEMAP and not source.fault and self._is_behind(link, source, depth)
         if source.fault and depth and link.kind is SITEMAP:
             self.survey.failed_sitemaps.append(link)
         return source
@@ -192,9 +199,18 @@ class Discovery:
         if link.kind is not SITEMAP:
             worth_polling = source.entries or link.kind is not SECTION
             return kind is CrawlKind.NIGHTLY or (kind is CrawlKind.POLL and bool(worth_polling))
-        changing = not depth or source.links or (link.dated or source.newest or now) > source.read_at - _SETTLED_AFTER
         if kind is CrawlKind.POLL:
-            small = source.entries <= _POLLED_ENTRIES
-            return bool(changing and small and (not self._has_feed or source.gives_times))
-        this_round = self._round_began is not None and source.read_at < self._round_began
-        return this_round and bool(changing or now - source.read_at > _REREAD_AFTER)
+            wanted = source.entries <= _POLLED_ENTRIES and (not self._has_feed or source.gives_times)
+            return wanted and _is_changing(link, source, depth)
+        return self._is_behind(link, source, depth)
+
+    def _is_behind(self, link: Link, source: Source, depth: int) -> bool:
+        if not (self._round_began and source.read_at and source.read_at < self._round_began):
+            return False
+        return _is_changing(link, source, depth) or self._round_began - source.read_at > _REREAD_AFTER
+
+
+def _is_changing(link: Link, source: Source, depth: int) -> bool:
+    latest = link.dated or source.newest
+    settled = latest and source.read_at and latest < source.read_at - _SETTLED_AFTER
+    return bool(not depth or source.links or not settled)

@@ -19,7 +19,7 @@ from crawler.visits import Visit
 from store import crawls, frontier, sources
 from store.crawls import Run
 from store.database import Connection
-from store.frontier import Page, PageState, Priority
+from store.frontier import TOO_OLD, Page, PageState, Priority
 from store.raw_pages import RawPage
 from store.records import Clock
 from store.sources import Source
@@ -95,7 +95,7 @@ class Harvest:
 
     async def typical_date(self, pages: Sequence[Page]) -> datetime | None:
         known = await self._ledger(frontier.by_keys, self._portal, [page.key for page in pages])
-        dates = [page.dated for page in known if page.dated and not page.reason]
+        dates = [page.dated for page in known if page.dated and page.reason in (None, TOO_OLD)]
         return median_low(dates) if dates else None
 
     async def fetch_fresh(self) -> None:

@@ -41,7 +41,11 @@ class Addresses:
         if self._portal.article_pattern and self._portal.looks_like_article(url):
             return True
         parts = urlsplit(url)
-        return bool(_ARTICLE.search(parts.path + parts.query)) and not self._index.search(parts.path)
+        return bool(_ARTICLE.search(parts.path + parts.query)) and not self.is_index(url)
+
+    def is_index(self, url: str) -> bool:
+        """The page of a topic or an author."""
+        return bool(self._index.search(url))
 
     def is_business(self, url: str) -> bool:
         return bool(self._business.search(url)) or self._portal.is_business(url)
@@ -65,7 +69,7 @@ class Addresses:
             elif element.tag == "a" and self.may_be_article(url) and not self._page_number.search(url):
                 if self.looks_like_article(url) or len(element.text_content().split()) >= _HEADLINE_WORDS:
                     yield Entry(url)
-                elif not urlsplit(url).query and not self._index.search(url):
+                elif not urlsplit(url).query and not self.is_index(url):
                     links.setdefault(url, Link(url, SourceKind.SECTION))
         ranked = sorted(links.values(), key=lambda link: not self.is_business(link.url))
         for kind, most in _MOST.items():

@@ -19,7 +19,7 @@ from crawler.visitor import FetchFailed, Visitor
 from store import covered_days, crawls, frontier, health, locks, portals, raw_pages, sources
 from store.crawls import CrawlKind, Run
 from store.database import Connection, DatabaseDown
-from store.frontier import PageState, Priority
+from store.frontier import TOO_OLD, PageState, Priority
 from store.health import Backfill, State, Verdict
 from store.records import day_of
 from store.troubles import Trouble
@@ -88,11 +88,11 @@ class _PortalCrawl:
     async def _work(self) -> None:
         job, visitor, harvest = self._job, self._visitor, self._harvest
         self._show_progress()
-        visitor.robots_files = await self._ledger(portals.robots_files, self._portal)
         visitor.on_demand = lambda: self._ledger(self._remember, last=False)
-        await visitor.rules(job.url or visitor.portal.home)
         if job.url:
             return await self._add_article()
+        visitor.robots_files = await self._ledger(portals.robots_files, self._portal)
+        await visitor.rules(visitor.portal.home)
         if job.kind is CrawlKind.FULL:
             await self._ledger(frontier.hasten_retries, self._portal, self._means.clock())
         known = await self._ledger(sources.known, self._portal)
@@ -122,6 +122,8 @@ class _PortalCrawl:
             await self._harvest.fetch_due()
 
     async def _add_article(self) -> None:
+        # This refuses a private address before the page is in the frontier, where another crawl would find it.
+        await self._visitor.rules(self._job.url)
         page = await self._harvest.fetch_one(self._job.url)
         if page.state is not PageState.STORED:
             self._run.detail = page.reason or ""
@@ -144,6 +146,8 @@ class _PortalCrawl:
         run.errors, survey.errors = run.errors + survey.errors + bool(run.trouble and not run.errors), 0
         with conn.transaction():
             crawls.save(conn, run)
+            if run.skipped[TOO_OLD]:
+                frontier.date_by_ids(conn, portal, self._job.since)
             evidence = covered_days.evidence(conn, portal)
             covered_days.cover(conn, portal, days_covered(survey, evidence, self._job.since, now), evidence.open_days)
             if survey.complete:
@@ -159,7 +163,7 @@ class _PortalCrawl:
                     frontier.failing(conn, portal),
                     day_of(now),
                 )
-                verdict = diagnose(survey, history)
+                verdict = diagnose(self._visitor.portal, survey, history)
             if verdict.state is State.FAILING and run.finished_at:
                 run.trouble, run.detail = verdict.reason, verdict.detail
                 crawls.save(conn, run)
@@ -174,7 +178,7 @@ class _PortalCrawl:
         backfill = Backfill(
             frontier.count_settled(conn, self._portal, since),
             frontier.count_untried(conn, self._portal, since),
-            len(survey.unread) + (not survey.complete),
+            len(survey.unread) + survey.behind + (not survey.complete),
             (time.monotonic() - self._began) / visited if visited >= _ENOUGH_TO_TIME else 0,
         )
         # A slice that got no request in would get none the next moment either.

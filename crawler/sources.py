@@ -164,11 +164,12 @@ class SourceReader:
             return Priority.FEED
         if reading.link.kind is not SourceKind.SITEMAP:
             return Priority.RECENT
+        # With no date, an entry is fresh if it was not there the last time.
+        fresh = dated > reading.now - RECENT if dated else reading.before.read_at
+        if fresh and not self._addresses.is_index(url):
+            return Priority.RECENT
         if not likely:
             return Priority.UNLIKELY
-        # With no date, an entry is fresh if it was not there the last time.
-        if dated > reading.now - RECENT if dated else reading.before.read_at:
-            return Priority.RECENT
         return Priority.BUSINESS if self._addresses.is_business(url) else Priority.ARCHIVE
 
     async def _summary(self, reading: _Reading) -> Source:

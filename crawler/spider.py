@@ -46,7 +46,7 @@ class PortalSpider(scrapy.Spider):
     async def resolve(self, host: str) -> str:
         from twisted.internet import reactor  # Importing it earlier would install the wrong one.
 
-        return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[attr-defined]
+        return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
 
 
 def run_spider(work: Callable[[Network], Awaitable[None]], user_agent: str, language: str) -> None:

@@ -13,13 +13,12 @@ from scoring.intake import Outcome, admit
 from store import crawls, frontier, raw_pages
 from store.crawls import Run
 from store.database import Connection
-from store.frontier import Page, PageState, Priority
+from store.frontier import TOO_OLD, Page, PageState, Priority
 from store.locks import writing
 from store.raw_pages import RawPage
 from store.troubles import Trouble
 
-TOO_OLD = "too_old"
-STILL_GROWING = timedelta(hours=6)
+_STILL_GROWING = timedelta(hours=6)
 _SECOND_LOOK = timedelta(days=1)
 _FURTHER_LOOKS = (timedelta(days=1), timedelta(days=7))
 _LONGEST_REST = timedelta(days=7)
@@ -67,8 +66,9 @@ def read(page: Page, outcome: Extracted | Skipped | None, raw: RawPage, since: d
         # A story that has gone behind the paywall since keeps its full text.
         return Visit(settled)
     if first_time and since and published < since and page.priority is not Priority.FEED:
-        return Visit(replace(settled, state=PageState.WAITING, priority=Priority.ARCHIVE), skipped=TOO_OLD)
-    due_at = now + _SECOND_LOOK if first_time and now - published < STILL_GROWING else None
+        put_back = replace(settled, state=PageState.WAITING, priority=Priority.ARCHIVE, reason=TOO_OLD)
+        return Visit(put_back, skipped=TOO_OLD)
+    due_at = now + _SECOND_LOOK if first_time and now - published < _STILL_GROWING else None
     return Visit(replace(settled, state=PageState.STORED, due_at=due_at), outcome, raw)
 
 

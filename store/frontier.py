@@ -12,6 +12,8 @@ from store.troubles import Trouble
 
 _COLUMNS = "key, url, priority, dated, listed_at, state, reason, attempts, due_at"
 UNTRIED = "state = 'waiting' AND due_at IS NULL"
+TOO_OLD = "too_old"
+"""The reason of a page that was fetched and proved older than the window. It waits for a longer one."""
 _NUMBER = re.compile(r"(\d{1,18})\D*$")
 
 
@@ -134,6 +136,25 @@ def reopen_forbidden(conn: Connection, portal: str) -> None:
     conn.execute(
         "UPDATE frontier SET state = 'waiting' WHERE portal = %s AND state = 'skipped' AND reason = %s",
         [portal, Trouble.ROBOTS_FORBIDS],
+    )
+
+
+def date_by_ids(conn: Connection, portal: str, since: datetime, sample: int = 200) -> None:
+    """Ends the backfill of an archive with no dates, which would otherwise go through decades.
+
+    Ids grow with time. Once many pages in a row were too old, and no lower id was recent, the lower ones are old too.
+    """
+    conn.execute(
+        f"""WITH numbered AS NOT MATERIALIZED (SELECT * FROM frontier WHERE portal = %(portal)s AND number >= 100000),
+            lowest AS (SELECT number, dated FROM numbered WHERE reason = %(reason)s ORDER BY number LIMIT %(sample)s),
+            edge AS (
+                SELECT min(number) AS id, max(dated) AS latest FROM lowest
+                HAVING count(*) = %(sample)s AND max(dated) < %(since)s AND max(number) < coalesce(
+                    (SELECT min(number) FROM numbered WHERE state = 'stored' AND dated >= %(since)s), 0)
+            )
+            UPDATE frontier SET dated = latest FROM edge
+            WHERE portal = %(portal)s AND {UNTRIED} AND dated IS NULL AND number BETWEEN 100000 AND id""",
+        {"portal": portal, "since": since, "sample": sample, "reason": TOO_OLD},
     )
 
 

@@ -88,5 +88,9 @@ def _select(conn: Connection, condition: str, portal: str) -> list[Source]:
 
 def _source(row: dict[str, Any]) -> Source:
     links = tuple(Link(url, SourceKind(kind), at and datetime.fromisoformat(at)) for url, kind, at in row["links"])
-    typed = {"kind": SourceKind(row["kind"]), "fault": row["fault"] and Trouble(row["fault"]), "links": links}
+    typed: dict[str, Any] = {
+        "kind": SourceKind(row["kind"]),
+        "fault": row["fault"] and Trouble(row["fault"]),
+        "links": links,
+    }
     return Source(**row | typed)

@@ -62,7 +62,7 @@ _WORDS = {
     Trouble.NOT_A_LISTING: "The address does not give a whole feed or sitemap.",
     Trouble.NO_SOURCES: "No feed, sitemap or section page lists any article.",
     Trouble.SOURCE_FAILING: "One of the portal's feeds or sitemaps fails; the others are in use.",
-    Trouble.FROZEN: "The portal's feeds and sitemaps list nothing new.",
+    Trouble.FROZEN: "A feed or sitemap has listed nothing new for days.",
     Trouble.YIELD_COLLAPSED: "The portal has all but stopped giving articles; it may have been redesigned.",
     Trouble.PAGES_FAILING: "Some pages could not be fetched and will be tried again.",
     Trouble.RULES_STALE: "The portal's selectors no longer match; articles are read the generic way.",

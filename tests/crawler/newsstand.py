@@ -1,6 +1,7 @@
 """Loopback portals, a database and a clock that a test can move, wired to the real crawler."""
 
 import threading
+import time
 from datetime import datetime, timedelta
 
 from atgarsis.crawling import Crawling, select_portals
@@ -10,6 +11,13 @@ from store.crawls import CrawlKind
 from store.database import Database, column, connect
 from store.records import VILNIUS, day_of
 from tests.crawler.loopback import LoopbackPortal
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 class Newsstand:

@@ -117,6 +117,7 @@ def test_robots_txt_and_the_home_page_take_over_from_dead_and_frozen_sources(sta
     assert stand.stored("dead") == THREE
     assert stand.verdict("dead") == ("degraded", "source_failing")
     assert stand.stored("frozen") == [*THREE, "/n9"]
+    assert stand.verdict("frozen") == ("degraded", "frozen")
 
 
 def test_section_pages_are_turned_until_they_leave_the_window(stand):

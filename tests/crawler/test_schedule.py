@@ -1,0 +1,115 @@
+"""Polls, nightly crawls and slices of backfill, as the worker runs them, with the clock moved in between."""
+
+import threading
+from datetime import timedelta
+
+import pytest
+
+from atgarsis import crawling
+from store import locks, portals, raw_pages
+from store.crawls import CrawlKind
+from store.errors import UserError
+from tests.crawler.loopback import PARAGRAPHS, Reply
+from tests.crawler.newsstand import wait_until
+
+
+def test_a_day_of_polls_a_backfill_and_a_night(stand):
+    portal, quiet = stand.portal(articles=25), stand.portal("no-feed", 1)
+    del quiet.pages["/rss"]
+    stand.portal("redesigned", 6)
+    portal.publish("/n-flash", stand.ago(hours=1), "Žaibas", PARAGRAPHS[:2])
+
+    report = stand.crawling.poll()
+    assert (len(stand.stored()), report.more, report.failures) == (20, True, {})
+    assert portal.paths("sitemap") == []
+    assert not stand.health().backfill.finished
+
+    assert not stand.crawling.backfill().more
+    assert len(stand.stored()) == stand.health().backfill.done == 26
+    assert stand.health().backfill.finished
+    assert stand.crawling.backfill().outcomes == ()
+
+    stand.now += timedelta(hours=25)
+    portal.requests.clear()
+    portal.publish("/n-flash", stand.ago(hours=26), "Žaibas", PARAGRAPHS)
+    quiet.publish("/n-new", stand.ago(hours=7))
+    for number in range(6):
+        stand["redesigned"].publish(f"/naujas-{number}", stand.ago(hours=7), page=Reply("<html><body></body></html>"))
+    report = stand.crawling.poll()
+    assert portal.paths("/n") == ["/n-flash"]
+    assert stand.run().revised == 1
+    assert "/n-new" in stand.stored("no-feed")
+    assert list(report.failures) == ["redesigned"]
+    assert stand.verdict("redesigned") == ("failing", "yield_collapsed")
+
+    stand.now += timedelta(hours=25)
+    portal.requests.clear()
+    portal.publish("/n-missed", stand.ago(40))
+    stand.crawling.nightly()
+    assert portal.paths("/n") == ["/n-missed"]
+
+    stand.now += timedelta(days=3)
+    assert stand.verdict() == ("failing", "not_crawled")
+    kept = raw_pages.count(stand.conn, "bandymas")
+    stand.settings["raw_page_days"] = 5
+    assert stand.crawling.prune_raw_pages()
+    assert (kept, raw_pages.count(stand.conn, "bandymas")) == (27, 2)
+    stand.settings["raw_page_gigabytes"] = 1e-9
+    stand.crawling.prune_raw_pages()
+    assert raw_pages.count(stand.conn, "bandymas") == 0
+
+
+def test_a_backfill_goes_on_from_slice_to_slice_at_the_portals_pace(stand, monkeypatch):
+    portal = stand.portal(articles=12, delay=0.3)
+    del portal.pages["/rss"]
+    monkeypatch.setitem(crawling.SLICE_SECONDS, CrawlKind.BACKFILL, 3)
+
+    assert stand.crawling.backfill().more
+    assert not stand.health().backfill.finished
+    monkeypatch.undo()
+    assert not stand.crawling.backfill().more
+
+    assert len(stand.stored()) == len(portal.paths("/n")) == 12
+    assert stand.covered() == list(range(1, 12))
+
+
+def test_a_stop_ends_a_crawl_of_a_hanging_portal_and_keeps_what_the_others_gave(stand):
+    stand.portal(articles=2)
+    stand.portal("hanging", 1).pages["/n0"] = Reply(seconds=600)
+    locked = stand.portal("locked", 1)
+    assert locks.try_lock(stand.conn, portals.lock_name("locked"))
+    threading.Thread(target=lambda: (wait_until(lambda: len(stand.stored()) == 2), stand.stop.set())).start()
+
+    report = stand.crawling.poll()
+
+    assert (report.failures, report.busy, locked.requests) == ({}, ["locked"], [])
+    assert stand.run("hanging").trouble == "interrupted"
+    assert stand.stored() == ["/n0", "/n1"]
+
+
+def test_a_crawl_that_dies_is_a_failure(stand):
+    portal = stand.portal(articles=1)
+    kill = "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND database = %s"
+    (database,) = stand.conn.execute("SELECT oid FROM pg_database WHERE datname = current_database()").fetchone()
+    portal.pages["/rss"] = lambda: stand.conn.execute(kill, [database]) and Reply(status=404)
+
+    assert list(stand.crawling.poll().failures) == ["bandymas"]
+    assert stand.verdict() == ("failing", "crashed")
+
+
+def test_an_article_is_added_by_its_address_but_never_from_a_private_one_in_the_dashboard(stand):
+    portal, elsewhere = stand.portal(), stand.server()
+    url = portal.publish("/n1", stand.ago(3000), listed=False)
+
+    with pytest.raises(UserError, match="not one of the known portals"):
+        stand.crawling.add_article(elsewhere.url("/n1"))
+    with pytest.raises(UserError, match="private network"):
+        stand.crawling.add_article(url)
+    assert portal.requests == elsewhere.requests == []
+    assert stand.conn.execute("SELECT count(*) FROM frontier").fetchone() == (0,)
+
+    assert stand.crawling.add_article(url, public_only=False) == "The article was added from bandymas."
+    assert stand.crawling.add_article(f"{url}?utm_source=x") == "The article is already stored."
+    with pytest.raises(UserError, match="no page at this address"):
+        stand.crawling.add_article(portal.url("/n2"), public_only=False)
+    assert stand.stored() == ["/n1"]
