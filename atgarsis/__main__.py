@@ -1,3 +1,5 @@
 from atgarsis.cli import main
+from atgarsis.lifeline import follow_parent
 
+follow_parent()
 main()

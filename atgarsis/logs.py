@@ -15,6 +15,8 @@ def start_logging(settings: Settings, part: str) -> None:
     file = RotatingFileHandler(settings.home / "logs" / f"{part}.log", "a", FILE_BYTES, OLD_FILES, encoding="utf-8")
     handlers = [logging.StreamHandler(), file]
     logging.basicConfig(format=f"%(asctime)s {part} %(levelname)s %(message)s", handlers=handlers, force=True)
+    # On a full disk, every line would bring a traceback of its own to standard error.
+    logging.raiseExceptions = False
     # Libraries stay at warnings: below that they log addresses, and a webhook's address is a secret.
     for package in ("atgarsis", "crawler", "dashboard", "scoring", "store"):
         logging.getLogger(package).setLevel(logging.INFO)

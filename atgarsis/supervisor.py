@@ -6,9 +6,10 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
+from atgarsis import lifeline
+from atgarsis.crawling import select_portals
 from atgarsis.settings import Settings
 from atgarsis.wiring import open_database, revive_database
 from store.errors import UserError
@@ -16,24 +17,27 @@ from store.errors import UserError
 log = logging.getLogger(__name__)
 
 SETTLED = 20
-"""Seconds after which a part that dies has crashed, not failed to start."""
-MOST_FAILED_STARTS = 5
-SECONDS_TO_STOP = 20
+"""Seconds after which a part that exits has crashed, not failed to start."""
+FIRST_STARTS = 2
+"""A part that fails all of these has a wrong setting. One that has worked is started again for ever."""
+LONGEST_PAUSE = 30
 
 
 class Part:
-    def __init__(self, command: str, environment: Mapping[str, str]) -> None:
-        self.command, self._environment = command, environment
-        self._failed_starts = 0
+    def __init__(self, command: str) -> None:
+        self.command = command
+        self._starts = self._failed_starts = 0
         self._start()
 
     def _start(self) -> None:
+        self._starts += 1
         self._started = time.monotonic()
-        # In its own session, so that Ctrl-C reaches it once, through `stop`, and before the database goes.
+        self._restart_at: float | None = None
+        # In its own session, so that Ctrl-C reaches it once, through `ask_to_stop`, and before the database goes.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "atgarsis", self.command],
-            env=self._environment,
-            stdin=subprocess.DEVNULL,
+            env=os.environ | {lifeline.MARK: "1"},
+            stdin=subprocess.PIPE,
             stdout=sys.stderr,
             start_new_session=True,
         )
@@ -42,34 +46,45 @@ class Part:
         status = self._process.poll()
         if status is None:
             return
+        if self._restart_at is None:
+            self._restart_at = time.monotonic() + self._pause_after(status)
+            log.warning("The %s ended with status %s. Starting it again.", self.command, status)
+        if time.monotonic() >= self._restart_at:
+            self.wait()
+            self._start()
+
+    def _pause_after(self, status: int) -> int:
         gave_up = status > 0 and time.monotonic() - self._started < SETTLED
         self._failed_starts = self._failed_starts + 1 if gave_up else 0
-        if self._failed_starts >= MOST_FAILED_STARTS:
+        if self._failed_starts == self._starts == FIRST_STARTS:
             raise UserError(f"The {self.command} cannot start; its reason is above.")
-        log.warning("The %s ended with status %s. Starting it again.", self.command, status)
-        self._start()
+        return min(self._failed_starts**2, LONGEST_PAUSE)
 
     def ask_to_stop(self) -> None:
         self._process.terminate()
 
     def wait(self) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(SECONDS_TO_STOP)
+            self._process.wait(lifeline.SECONDS_TO_STOP)
         self._process.kill()
-        self._process.wait()
+        self._process.communicate()
 
 
 def supervise(settings: Settings) -> None:
     """Until KeyboardInterrupt. The parts read their settings from this process's environment."""
+    # The parts would refuse the same, but each time that they are started.
+    settings.needs_sign_in()
+    select_portals(settings)
     if _answers(settings):
         raise UserError(f"Port {settings.port} is in use, perhaps by another Atgarsis. Choose another with --port.")
     with open_database(settings), ExitStack() as stack:
-        parts = [Part(command, os.environ) for command in ("dashboard", "worker")]
+        parts = [Part(command) for command in ("dashboard", "worker")]
         for ending in (*(part.wait for part in parts), *(part.ask_to_stop for part in parts)):
             stack.callback(ending)
         announced = False
         while True:
             time.sleep(1 if announced else 0.1)
+            # The worker says why, if the database cannot start.
             with suppress(UserError, OSError):
                 revive_database(settings)
             for part in parts:

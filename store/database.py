@@ -18,11 +18,15 @@ DatabaseDown = psycopg.OperationalError
 
 # Statements are not prepared: a plan made for one batch's arrays, or for a table still small, is slow on the next.
 OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 10, "prepare_threshold": None}
+# When a machine vanishes, both ends notice in a minute, not in two hours: its locks are then free for the others.
+KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+APPLICATION = "atgarsis"
+"""How a pool's connections show in `pg_stat_activity`."""
 
 
 def connect(url: str) -> Connection:
     try:
-        conn = psycopg.connect(url, client_encoding="utf8", **OPTIONS)
+        conn = psycopg.connect(url, client_encoding="utf8", **OPTIONS | KEEPALIVES)
     except psycopg.ProgrammingError:
         # The library's message quotes the address, password included.
         raise UserError("ATGARSIS_DATABASE_URL is not of the form postgresql://user:password@host/database.") from None
@@ -33,16 +37,17 @@ def connect(url: str) -> Connection:
 def _configure(conn: Connection) -> None:
     # Compiling a query takes longer than any of ours runs.
     conn.execute("SET timezone = 'Europe/Vilnius'; SET jit = off; SET work_mem = '32MB'; SET random_page_cost = 1.5")
+    conn.execute("; ".join(f"SET tcp_{name} = {value}" for name, value in KEEPALIVES.items()))
 
 
 class Database:
     """A bounded pool, which finds its way back after the server restarts."""
 
-    def __init__(self, url: str, size: int = 8, wait: float = 10) -> None:
+    def __init__(self, url: str, size: int = 10, wait: float = 10) -> None:
         self.url = url
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             url,
-            kwargs={"client_encoding": "utf8", **OPTIONS},
+            kwargs={"client_encoding": "utf8", "application_name": APPLICATION, **OPTIONS, **KEEPALIVES},
             min_size=1,
             max_size=size,
             timeout=wait,

@@ -26,6 +26,8 @@ ROLE = "atgarsis"
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 START_SECONDS = 600
 """Recovery after a crash replays up to `max_wal_size` of changes first."""
+LEAST_ROOM = 32 * 2**20
+"""Two files of the write-ahead log."""
 OPTIONS = {
     "listen_addresses": "",
     "port": "5432",
@@ -69,9 +71,17 @@ class PrivateServer:
         with self._alone():
             if not self._data.exists():
                 self._create()
-            deadline = time.monotonic() + START_SECONDS
-            failures = 0
-            launched: subprocess.Popen[bytes] | None = None
+            if PGconn.ping(self.url.encode()) != Ping.OK:
+                self._bring_up()
+
+    def _bring_up(self) -> None:
+        if not self._sockets.exists():
+            # Something has emptied /tmp: a server that is still running can no longer be reached.
+            self._stop()
+        deadline = time.monotonic() + START_SECONDS
+        failures = 0
+        launched: subprocess.Popen[bytes] | None = None
+        try:
             while PGconn.ping(self.url.encode()) != Ping.OK:
                 if (launched is None or launched.poll() is not None) and self.process() is None:
                     # After kill -9, a start fails until the old server's children have noticed and left.
@@ -81,6 +91,12 @@ class PrivateServer:
                 if failures > 5 or time.monotonic() > deadline:
                     raise UserError(f"The database in {self.folder} did not start. {self._last_words()}")
                 time.sleep(0.02)
+        except BaseException:
+            # It may not have written its pid file yet, and nobody else would find it.
+            if launched:
+                launched.send_signal(signal.SIGINT)
+                launched.wait()
+            raise
 
     def process(self) -> psutil.Process | None:
         """The server's main process. Its pid file outlives a crash, and the number may since have been reused."""
@@ -103,8 +119,13 @@ class PrivateServer:
         draft = self.folder / f"new-{os.getpid()}"
         self._make_private(draft)
         arguments = [f"--username={ROLE}", "--encoding=UTF8", f"--locale={LOCALE}", "--auth=reject"]
-        if self._spawn(programs() / "initdb", draft, arguments).wait():
-            raise UserError(f"The database in {self.folder} could not be created. {self._last_words()}")
+        initdb = self._spawn(programs() / "initdb", draft, arguments)
+        try:
+            if initdb.wait():
+                raise UserError(f"The database in {self.folder} could not be created. {self._last_words()}")
+        finally:
+            initdb.terminate()
+            initdb.wait()
         draft.rename(self._data)
 
     def _launch(self) -> subprocess.Popen[bytes]:
@@ -158,6 +179,9 @@ class PrivateServer:
             self._sockets.rmdir()
 
     def _last_words(self) -> str:
+        # A full disk has no room for the log line that would say so.
+        if shutil.disk_usage(self.folder).free < LEAST_ROOM:
+            return "Its disk is full. Free some space, deleting nothing inside that folder."
         newest = max([self.folder / "start.log", *self._data.glob("log/*.log")], key=lambda log: log.stat().st_mtime)
         return " ".join(newest.read_text(errors="replace").splitlines()[-4:])
 

@@ -1,37 +1,64 @@
-"""What follows the nightly crawl, once its articles are scored."""
+"""What follows the nightly crawl."""
 
+import threading
 from collections.abc import Callable
 from datetime import timedelta
 
+from atgarsis import backups
 from atgarsis.crawling import Crawling
 from atgarsis.nightly_tables import drop_tables
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
 from scoring.judging import retry_set_aside
-from store import runs
-from store.database import Database
+from store import arrivals, runs, upkeep
+from store.database import Connection, Database
 from store.records import Clock
 
 PATIENCE = timedelta(hours=2)
-"""Scoring a backfill can take days, and the backup cannot wait that long."""
+"""The tables wait for the night's articles to be scored, but a backfill can take days."""
+RETRY_AFTER = timedelta(hours=1)
+RUNS_KEPT = timedelta(days=180)
 
 
-def do_chores(settings: Settings, database: Database, clock: Clock, scoring_is_idle: bool) -> None:
-    def retry() -> None:
-        with database.connection() as conn:
+class Chores:
+    def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
+        self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
+        self._work: dict[str, Callable[[], object]] = {schedule.PRUNE: self._prune, schedule.RETRY: self._retry}
+        if backups.are_nightly(settings):
+            self._work[schedule.BACKUP] = self._back_up
+        # The demonstration would overwrite real tables with invented ones.
+        if (folder := settings.export_folder) and not settings.demo:
+            self._work[schedule.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
+
+    def take_turn(self) -> None:
+        for job, work in self._work.items():
+            with self._database.connection() as conn:
+                due = self._is_due(conn, job)
+            if due and not self._stop.is_set():
+                schedule.record(self._database, job, self._clock, work)
+
+    def _is_due(self, conn: Connection, job: str) -> bool:
+        night, last, now = runs.last_finished(conn, schedule.NIGHTLY), runs.last_finished(conn, job), self._clock()
+        if not night or not night.finished_at:
+            return False
+        if last and last.started_at.timestamp() >= night.finished_at.timestamp():
+            return bool(last.error) and schedule.interval_is_over(last, RETRY_AFTER, now)
+        if job != schedule.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
+            return True
+        return not arrivals.queue(conn, self._settings.tone_tool_names[0])
+
+    def _prune(self) -> None:
+        Crawling(self._settings, self._database, self._clock).prune_raw_pages()
+        with self._database.connection() as conn:
+            upkeep.forget_runs(conn, self._clock() - RUNS_KEPT)
+
+    def _retry(self) -> None:
+        with self._database.connection() as conn:
             retry_set_aside(conn)
 
-    chores: dict[str, Callable[[], object]] = {
-        "prune": Crawling(settings, database, clock, None).prune_raw_pages,
-        "retry": retry,
-    }
-    # The demonstration would overwrite real tables with invented ones.
-    if (folder := settings.export_folder) and not settings.demo:
-        chores["export"] = lambda: drop_tables(settings, folder, database, clock)
-    for job, work in chores.items():
-        with database.connection() as conn:
-            night, last = runs.last_finished(conn, schedule.NIGHTLY), runs.last_finished(conn, job)
-        if not night or not night.finished_at or (last and last.started_at >= night.finished_at):
-            continue
-        if scoring_is_idle or clock() - night.finished_at > PATIENCE:
-            schedule.record(database, job, clock, work)
+    def _back_up(self) -> None:
+        def unless_stopped() -> None:
+            if self._stop.is_set():
+                raise schedule.Stopped
+
+        backups.back_up_nightly(self._settings, self._database.url, self._clock(), unless_stopped)

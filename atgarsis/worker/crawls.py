@@ -2,72 +2,114 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import UTC, timedelta
 
-from atgarsis.crawling import Crawling, Report
+from atgarsis.crawling import Crawling, Report, Selection, select_portals
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
 from atgarsis.worker.answering import answer
 from store import requests, runs
+from store.crawls import CrawlKind
 from store.database import Database
 from store.errors import UserError
 from store.records import Clock
 from store.requests import Job, Request
+from store.troubles import Trouble
 
 log = logging.getLogger(__name__)
 
 JOBS = (Job.CRAWL, Job.ADD_ARTICLE)
 BACKFILL_REST = timedelta(minutes=5)
+PAUSES = (0, 2, 5)
+"""Seconds before each try. A killed crawl's process, or a restarted database, is no fault of the portal's."""
 
 
 class Crawls:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
         self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
-        self._crawling = Crawling(settings, database, clock, stop)
         self._give_way = threading.Event()
-        self._backfill = Crawling(settings, database, clock, self._give_way)
-        self._backfill_from = clock()
+        self._backfill_from = clock().astimezone(UTC)
+        # A mistake in ATGARSIS_PORTALS is refused at the start.
+        select_portals(settings)
 
     def take_turn(self) -> None:
+        self._give_way.clear()
+        if self._stop.is_set():
+            return
         with self._database.connection() as conn:
             asked = requests.waiting(conn, JOBS)
             last_night, last_poll = (runs.last_finished(conn, job) for job in (schedule.NIGHTLY, schedule.POLL))
         now = self._clock()
         # The nightly crawl reads the feeds too.
-        latest = max(filter(None, (last_night, last_poll)), key=lambda run: run.started_at, default=None)
+        latest = max(filter(None, (last_night, last_poll)), key=lambda run: run.started_at.timestamp(), default=None)
         if asked:
             answer(self._database, asked[0], self._clock, self._do)
         elif schedule.nightly_is_due(last_night, self._settings.nightly_at, now):
-            self._record(schedule.NIGHTLY, self._crawling.nightly)
+            self._record(schedule.NIGHTLY, CrawlKind.NIGHTLY)
         elif schedule.interval_is_over(latest, timedelta(minutes=self._settings.poll_minutes), now):
-            self._record(schedule.POLL, self._crawling.poll)
+            self._record(schedule.POLL, CrawlKind.POLL)
         elif now >= self._backfill_from:
-            self._give_way.clear()
-            if not self._stop.is_set() and not self._backfill.backfill().more:
-                self._backfill_from = self._clock() + BACKFILL_REST
+            self._backfill()
 
-    def interrupt_backfill(self) -> None:
+    def give_way(self) -> None:
+        """Ends the scheduled crawl under way. It keeps what it has stored, and goes on at a later turn."""
         self._give_way.set()
 
-    def _record(self, job: str, crawl: Callable[[], Report]) -> None:
-        schedule.record(self._database, job, self._clock, lambda: self._crawl(crawl))
+    def _record(self, job: str, kind: CrawlKind) -> None:
+        schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._give_way))
 
     def _do(self, request: Request) -> str:
-        if request.job is Job.ADD_ARTICLE:
-            return self._crawling.add_article(request.argument)
-        return self._crawl(self._crawling.nightly)
+        if request.job is Job.CRAWL:
+            return self._crawl(CrawlKind.NIGHTLY, [request.argument] if request.argument else None, self._stop)
+        try:
+            return self._crawling(self._stop).add_article(request.argument)
+        except UserError:
+            if self._stop.is_set():
+                raise schedule.Stopped from None
+            raise
 
-    def _crawl(self, crawl: Callable[[], Report]) -> str:
-        self._crawling.mirror_portals()
-        report = crawl()
-        if self._stop.is_set():
-            raise schedule.Stopped
-        self._backfill_from = self._clock()
-        outcome = " ".join(
-            [f"New articles: {report.stored}.", *(f"{name}: {why}" for name, why in report.failures.items())]
-        )
-        log.info("Crawled. %s", outcome)
-        if report.failures:
+    def _backfill(self) -> None:
+        report = self._crawling(self._give_way).backfill()
+        if not report.more:
+            self._backfill_from = self._clock().astimezone(UTC) + BACKFILL_REST
+        if crashed := _having(report, Trouble.CRASHED):
+            schedule.attempt("backfill", lambda: self._crawl(CrawlKind.NIGHTLY, crashed, self._give_way))
+
+    def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> str:
+        """Raises UserError if a portal failed."""
+        stored, failures = 0, dict[str, str]()
+        for pause in PAUSES:
+            report = Report() if stop.wait(pause) else self._crawling(stop).crawl(kind, self._enabled(names))
+            if stop.is_set():
+                raise schedule.Stopped
+            stored += report.stored
+            failures = {name: why for name, why in failures.items() if name not in (names or ())} | report.failures
+            if not (names := _having(report, Trouble.CRASHED, Trouble.BUSY)):
+                break
+        self._backfill_from = self._clock().astimezone(UTC)
+        failures |= dict.fromkeys(report.busy if kind is CrawlKind.NIGHTLY else (), Trouble.BUSY.words)
+        outcome = " ".join([f"New articles: {stored}.", *(f"{name}: {why}" for name, why in failures.items())])
+        if failures:
             raise UserError(outcome)
+        log.info("Crawled. %s", outcome)
         return outcome
+
+    def _enabled(self, names: Collection[str] | None) -> Selection:
+        enabled = select_portals(self._settings)
+        if names is None:
+            return enabled
+        chosen = Selection(
+            tuple(portal for portal in enabled.portals if portal.name in names),
+            tuple(outcome for outcome in enabled.broken if outcome.portal in names),
+        )
+        if not chosen.portals and not chosen.broken:
+            raise UserError(f"{', '.join(names)} is not among the portals that are crawled (ATGARSIS_PORTALS).")
+        return chosen
+
+    def _crawling(self, stop: threading.Event) -> Crawling:
+        return Crawling(self._settings, self._database, self._clock, stop)
+
+
+def _having(report: Report, *troubles: Trouble) -> list[str]:
+    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason in troubles]

@@ -4,8 +4,10 @@ import logging
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -13,19 +15,24 @@ from atgarsis.alerting import Alerting
 from atgarsis.settings import Settings
 from atgarsis.wiring import revive_database
 from atgarsis.worker import crawls
-from atgarsis.worker.chores import do_chores
+from atgarsis.worker.answering import answer
+from atgarsis.worker.chores import Chores
 from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
-from store import requests, runs
+from scoring.validation.team import judge_coded
+from store import requests, runs, upkeep
 from store.database import Database, DatabaseDown
 from store.errors import UserError
 from store.locks import attempt_lock
-from store.records import VILNIUS, Clock
+from store.records import Clock
+from store.requests import Job, Request
 
 log = logging.getLogger(__name__)
 
 TICK = 2
 """Seconds between looks for work."""
+STUCK_MINUTES = 30
+"""Of one batch, the model's first download included."""
 
 
 class Worker:
@@ -35,16 +42,17 @@ class Worker:
         self._stop = threading.Event()
         self._scorer = Scorer(settings, clock)
         self._crawls = crawls.Crawls(settings, database, clock, self._stop)
-        self._idle = False
+        self._chores = Chores(settings, database, clock, self._stop)
+        self._batch_began = time.monotonic()
         self._complaints: dict[str, str] = {}
 
     def run(self) -> None:
         """Until `stop` or KeyboardInterrupt."""
         # A turn that comes while the last is still running is skipped, as it should be, with a warning.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
-        scheduler = BackgroundScheduler(timezone=VILNIUS, job_defaults={"coalesce": True, "misfire_grace_time": None})
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
         for name, job, seconds in self._jobs():
-            scheduler.add_job(self._survive, "interval", [name, job], seconds=seconds)
+            scheduler.add_job(self._survive, "interval", [name, job], seconds=seconds, next_run_time=datetime.now(UTC))
         scheduler.start()
         log.info("The worker is running. Tone: %s.", ", ".join(self._settings.tone_tool_names))
         try:
@@ -59,13 +67,14 @@ class Worker:
 
     def stop(self) -> None:
         self._stop.set()
-        self._crawls.interrupt_backfill()
+        self._crawls.give_way()
 
     def _jobs(self) -> list[tuple[str, Callable[[], object], int]]:
         return [
+            ("database", lambda: revive_database(self._settings), TICK),
             ("heartbeat", self._beat, TICK),
             ("crawling", lambda: self._alone("crawling", self._crawls.take_turn), TICK),
-            ("chores", lambda: self._alone("chores", self._chores), 30),
+            ("chores", lambda: self._alone("chores", self._chores.take_turn), 2 * TICK),
             *self._alert_jobs(),
         ]
 
@@ -73,23 +82,38 @@ class Worker:
         if not (self._settings.mail_to or self._settings.webhook_url):
             return []
         alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
-        return [("alerts", lambda: self._alone("alerts", alerting.take_turn), 10)]
+        return [("alerts", lambda: self._alone("alerts", alerting.take_turn), 5)]
 
     def _score(self) -> bool:
+        self._batch_began = time.monotonic()
+        self._alone("validating", self._answer_validation)
         with self._database.connection() as conn:
-            self._idle = not self._scorer.step(conn)
-        return not self._idle
+            return bool(self._scorer.step(conn))
+
+    def _answer_validation(self) -> None:
+        """In the scoring thread, since it uses the same models."""
+        with self._database.connection() as conn:
+            asked = requests.waiting(conn, [Job.VALIDATE])
+        if asked:
+            answer(self._database, asked[0], self._clock, self._validate)
+
+    def _validate(self, request: Request) -> str:
+        # If a coded text killed the process, another try would too, and nothing would be scored again.
+        if request.started_at:
+            raise UserError("The worker stopped before it had finished. Ask again to go on from there.")
+        with self._database.connection() as conn:
+            return judge_coded(conn, self._scorer.tools)
 
     def _beat(self) -> None:
-        trouble = " ".join(self._scorer.troubles.values())
-        self._complain("tone", trouble)
+        tools = " ".join(self._scorer.troubles.values())
+        self._complain("tone", tools)
+        stuck = time.monotonic() - self._batch_began > STUCK_MINUTES * 60
+        trouble = f"One batch has taken over {STUCK_MINUTES} minutes." if stuck else self._complaints.get("scoring")
         with self._database.connection() as conn:
-            runs.beat(conn, runs.Heartbeat(self._name, self._clock(), trouble or None))
+            runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or trouble or None))
+            upkeep.forget_silent_workers(conn, self._clock())
             if requests.waiting(conn, crawls.JOBS):
-                self._crawls.interrupt_backfill()
-
-    def _chores(self) -> None:
-        do_chores(self._settings, self._database, self._clock, self._idle)
+                self._crawls.give_way()
 
     def _alone(self, name: str, job: Callable[[], object]) -> None:
         """Of several workers, one at a time does this."""
@@ -104,11 +128,10 @@ class Worker:
         except Stopped:
             return None
         except DatabaseDown as error:
-            self._complain(name, f"The database is not available: {error}")
-            with suppress(UserError, OSError):
-                revive_database(self._settings)
+            self._complain(name, f"The database is not available: {' '.join(str(error).split())}")
         except Exception as error:
-            self._complain(name, str(error), unexpected=not isinstance(error, UserError))
+            expected = isinstance(error, UserError | OSError)
+            self._complain(name, str(error) if expected else f"It failed: {error!r:.300}", unexpected=not expected)
         else:
             self._complain(name, "")
             return outcome

@@ -1,21 +1,25 @@
 """What is due. It follows from the recorded runs, so downtime, sleep and a change of worker need no special case."""
 
+import logging
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 
 from apscheduler.triggers.cron import CronTrigger
 
 from store import runs
-from store.database import Database
+from store.database import Database, DatabaseDown
 from store.errors import UserError
 from store.records import VILNIUS, Clock, day_of
 from store.runs import Run
 
-POLL, NIGHTLY, BACKFILL = "poll", "nightly", "backfill"
+log = logging.getLogger(__name__)
+
+POLL, NIGHTLY = "poll", "nightly"
+CHORES = PRUNE, RETRY, BACKUP, EXPORT = "prune", "retry", "backup", "export"
 
 
 class Stopped(Exception):
-    """The worker is shutting down. The run stays unfinished, and is due again at the next start."""
+    """The worker is shutting down, or has something more urgent. The run stays unfinished, and so is still due."""
 
 
 def nightly_is_due(last: Run | None, at: time, now: datetime) -> bool:
@@ -37,10 +41,21 @@ def record(database: Database, job: str, clock: Clock, work: Callable[[], object
     """Does the work as a recorded run. One that fails is finished too: it waits for its next turn."""
     with database.connection() as conn:
         run = runs.start(conn, job, clock())
-    error = None
-    try:
-        work()
-    except (UserError, OSError) as failure:
-        error = str(failure)
+    outcome, failed = attempt(job, work)
     with database.connection() as conn:
-        runs.finish(conn, run, clock(), error)
+        runs.finish(conn, run, clock(), outcome if failed else None)
+
+
+def attempt(name: str, work: Callable[[], object]) -> tuple[str, bool]:
+    """What the work said, and whether it failed. Only a stop or a lost database leaves it to be done again."""
+    try:
+        return str(work()), False
+    except (Stopped, DatabaseDown):
+        raise
+    except (UserError, OSError) as error:
+        log.error("%s: %s", name.capitalize(), error)
+        return str(error), True
+    except Exception:
+        # Left unfinished, it would be tried again every few seconds, ahead of everything else.
+        log.exception("%s failed", name.capitalize())
+        return "It failed unexpectedly. The worker's log has the details.", True

@@ -1,6 +1,6 @@
 """Matching and scoring with the configured tools, a batch at a time."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from atgarsis.settings import Settings
 from atgarsis.tone_tools import open_tool
@@ -42,7 +42,7 @@ class Scorer:
                 scored = judging.score_next(conn, tool, self.versions[tool.name])
             except ToolUnavailable as error:
                 self.troubles = self.troubles | {tool.name: str(error)}
-                self._resting_until[tool.name] = self._clock() + RETRY_TOOL_AFTER
+                self._resting_until[tool.name] = self._clock().astimezone(UTC) + RETRY_TOOL_AFTER
                 continue
             self.troubles = {name: trouble for name, trouble in self.troubles.items() if name != tool.name}
             if scored:
