@@ -81,21 +81,19 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
         dict(zip(("ids", "times", "periods", "bands"), map(list, zip(*probes, strict=True)), strict=True))
         | {"window": window.total_seconds(), "crowd": crowd},
         binary=True,
-        prepare=False,
     )
     return [Bucket(*row) for row in rows.fetchall()]
 
 
 def unlink(conn: Connection, ids: Collection[int]) -> set[tuple[int, int]]:
     """Forgets the articles' bands and copies, and returns the pairs that were linked."""
-    conn.execute("DELETE FROM bands WHERE article = ANY(%s::bigint[])", [list(ids)], prepare=False)
+    conn.execute("DELETE FROM bands WHERE article = ANY(%s::bigint[])", [list(ids)])
     query = "DELETE FROM copies WHERE article = ANY(%s::bigint[]) RETURNING article, copy"
-    pairs = conn.execute(query, [list(ids)], prepare=False).fetchall()
+    pairs = conn.execute(query, [list(ids)]).fetchall()
     if pairs:
         conn.execute(
             "DELETE FROM copies WHERE (copy, article) IN (SELECT * FROM unnest(%b::bigint[], %b::bigint[]))",
             _columns(pairs),
-            prepare=False,
         )
     return set(pairs)
 
@@ -109,18 +107,18 @@ def link(conn: Connection, pairs: Collection[tuple[int, int]]) -> None:
 
 def links_of(conn: Connection, ids: Collection[int]) -> list[tuple[int, int]]:
     query = "SELECT article, copy FROM copies WHERE article = ANY(%s::bigint[])"
-    return conn.execute(query, [list(ids)], binary=True, prepare=False).fetchall()
+    return conn.execute(query, [list(ids)], binary=True).fetchall()
 
 
 def stories_of(conn: Connection, ids: Collection[int]) -> dict[int, int]:
     query = "SELECT id, story FROM articles WHERE id = ANY(%s::bigint[])"
-    return dict(conn.execute(query, [list(ids)], binary=True, prepare=False).fetchall())
+    return dict(conn.execute(query, [list(ids)], binary=True).fetchall())
 
 
 def members(conn: Connection, stories: Collection[int]) -> dict[int, int]:
     """The story of each article in these stories."""
     query = "SELECT id, story FROM articles WHERE story = ANY(%s::bigint[]) AND story <> id"
-    later = conn.execute(query, [list(stories)], binary=True, prepare=False).fetchall()
+    later = conn.execute(query, [list(stories)], binary=True).fetchall()
     return {story: story for story in stories} | dict(later)
 
 
@@ -131,7 +129,6 @@ def assign(conn: Connection, stories: Mapping[int, int]) -> None:
                 FROM unnest(%b::bigint[], %b::bigint[]) AS given (article, story)
                 WHERE {table}.{article} = given.article AND {table}.story <> given.story""",
             _columns(stories.items()),
-            prepare=False,
         )
 
 

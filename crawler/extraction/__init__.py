@@ -6,10 +6,12 @@ from urllib.parse import urljoin, urlsplit
 
 from crawler.extraction import labels
 from crawler.extraction.dates import publication_time
-from crawler.extraction.draft import Draft, shown_draft, with_embedded
-from crawler.extraction.layout import TooDeep, parse
+from crawler.extraction.draft import Draft, shown_draft, with_embedded, with_second_opinion
+from crawler.extraction.headline import find_headline, title_of
+from crawler.extraction.layout import Layout, TooDeep, parse
 from crawler.extraction.markup import Markup, read_markup
 from crawler.extraction.outcome import Extracted, Reason, Route, Skipped
+from crawler.extraction.reading import Reading
 from crawler.extraction.rules import Matches
 from crawler.extraction.vocabulary import is_written_in, phrases
 from crawler.portal import Portal
@@ -43,9 +45,16 @@ def _extract(
     root = parse(html)
     markup, matches = read_markup(root), Matches(portal.selectors, root)
     url = _address(markup.canonical, url, portal)
-    draft = shown_draft(root, markup, matches, portal.site, language)
-    paywalled = matches.paywalled or labels.is_paywalled(markup, draft.margins, draft.text, portal.markers, language)
-    # What a paywall hides is not ours to read from the page's data.
+    layout = Layout(root, language, matches.roles)
+    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup))
+    draft = shown_draft(reading, markup, matches, title_of(reading.headline, layout, markup, portal.site))
+
+    def is_walled(draft: Draft) -> bool:
+        return matches.paywalled or labels.is_paywalled(markup, draft.margins, draft.text, portal.markers, language)
+
+    # What a paywall hides is not ours to look for.
+    if not (paywalled := is_walled(draft)) and (other := with_second_opinion(draft, reading, markup)) is not draft:
+        draft, paywalled = other, is_walled(other)
     if not paywalled:
         draft = with_embedded(draft, markup, url, language)
     if reason := _refusal(draft, markup, language):

@@ -18,7 +18,7 @@ def find_body(reading: Reading, description: str) -> list[Box]:
         containers[_container(line, reading)].append(line)
     if not containers:
         return []
-    comments = _comments_start(containers, reading)
+    comments = comments_start(reading)
     main = max(_scores(containers, reading, bare(description)[:40], comments), key=lambda pair: pair[1])[0]
     # A long quotation or a fact box can outweigh the text that it stands in.
     while main.parent and len(containers.get(main.parent, ())) >= 2 and not main.role & Role.BODY:
@@ -37,9 +37,10 @@ def _wrappers(line: Line, container: Box) -> list[Box]:
     return [box for box in line.boxes_outside(container) if _kind(box)[1] or box.tag == "section"]
 
 
-def _comments_start(containers: dict[Box, list[Line]], reading: Reading) -> int:
+def comments_start(reading: Reading) -> int:
+    """The label after the first prose. One before it only counts the comments."""
     lines, start = reading.layout.lines, reading.headline.index if reading.headline else 0
-    first = min((line.index for found in containers.values() for line in found if line.index > start), default=start)
+    first = next((line.index for line in lines[start + 1 :] if line.is_prose), start)
     label = phrases(reading.layout.language, "comments")
     labels = (
         line.index

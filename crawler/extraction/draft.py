@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from crawler.extraction import embedded
 from crawler.extraction.body import find_body
 from crawler.extraction.dates import own_stamp
-from crawler.extraction.headline import find_headline, title_of
-from crawler.extraction.layout import Box, Element, Layout, parse
+from crawler.extraction.layout import Box, Layout, parse
 from crawler.extraction.margins import NO_MARGINS, Margins, margins_of
 from crawler.extraction.markup import Markup
 from crawler.extraction.outcome import Route
 from crawler.extraction.reading import Reading
 from crawler.extraction.rules import Matches
-from crawler.extraction.text import article_lines, paragraphs
+from crawler.extraction.text import article_lines
+from crawler.extraction.trafilatura_step import second_opinion, text_of
 from crawler.extraction.vocabulary import bare
 
 # A page that shows no more than this may be showing only its lead.
 _LEAD_SIZE = 700
+_LITTLE = 350
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +32,29 @@ class Draft:
     author: str = ""
 
 
-def shown_draft(root: Element, markup: Markup, matches: Matches, site: str, language: str) -> Draft:
-    layout = Layout(root, language, matches.roles)
-    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup))
-    title = title_of(reading.headline, layout, markup, site)
-    route, body = Route.SELECTOR, matches.body(reading)
-    if not (lines := article_lines(reading, body, markup.description)):
-        route, body = Route.GENERIC, find_body(reading, markup.description)
-        lines = article_lines(reading, body, markup.description)
-    text = paragraphs(lines, language)
-    if not text:
+def shown_draft(reading: Reading, markup: Markup, matches: Matches, title: str) -> Draft:
+    selected = _draft(reading, matches.body(reading), Route.SELECTOR, markup, title)
+    if selected.text:
+        return selected
+    return _draft(reading, find_body(reading, markup.description), Route.GENERIC, markup, title)
+
+
+def with_second_opinion(shown: Draft, reading: Reading, markup: Markup) -> Draft:
+    """Our rules were drawn from few pages. Where they find little in a declared article, trafilatura may find more."""
+    size = 0 if shown.among_teasers else len(shown.text)
+    if size >= _LITTLE or not markup.declares_article or shown.route is not Route.GENERIC:
+        return shown
+    other = _draft(reading, second_opinion(reading), Route.SECOND_OPINION, markup, shown.title)
+    return other if len(other.text) > max(2 * size, _LITTLE / 2) and not other.among_teasers else shown
+
+
+def _draft(reading: Reading, body: list[Box], route: Route, markup: Markup, title: str) -> Draft:
+    language = reading.layout.language
+    lines = article_lines(reading, body, markup.description)
+    if not (text := text_of(lines, language)):
         return Draft(title, among_teasers=reading.titles_linked() >= 3, published=own_stamp(markup, [], language))
     stamp = own_stamp(markup, [body[0], *([reading.headline.box] if reading.headline else [])], language)
-    stray = route is Route.GENERIC and _is_stray(reading, body[0], len(text), markup)
+    stray = route is not Route.SELECTOR and _is_stray(reading, body[0], len(text), markup)
     return Draft(title, text, route, margins_of(reading, body[0], lines), stray, stamp)
 
 
@@ -72,7 +83,9 @@ def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draf
     found = [embedded.from_json_ld(markup), embedded.from_scripts(markup, url) if len(lead) < _LEAD_SIZE else None]
     # JSON-LD bodies are often the container's whole text, captions and teasers included.
     enough = len(lead) * (1.5 if len(lead) < _LEAD_SIZE else 3)
-    texts = {article: _text_of(article.html, language) for article in found if article and len(article.html) > enough}
+    texts = {
+        article: _embedded_text(article.html, language) for article in found if article and len(article.html) > enough
+    }
     article = max(texts, key=lambda article: len(texts[article]), default=None)
     if article is None or len(text := texts[article]) <= enough:
         return shown
@@ -84,6 +97,6 @@ def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draf
     )
 
 
-def _text_of(html: str, language: str) -> str:
+def _embedded_text(html: str, language: str) -> str:
     layout = Layout(parse(html), language)
-    return paragraphs(article_lines(Reading(layout, None), [layout.top], ""), language)
+    return text_of(article_lines(Reading(layout, None), [layout.top], ""), language)

@@ -72,7 +72,12 @@ def _is_own(line: Line, reading: Reading, container: Box) -> bool:
             return False
         # A date often shares a bar with the share buttons, and an author's box is no part of the text.
         in_byline = (box.role | line.box.role) & Role.BYLINE and not box.role & (Role.HIDDEN | Role.RULED_OUT)
-        is_badge = box is line.box and box.tag not in HEADINGS and box.role == Role.JUNK and _is_label(line, box)
+        is_badge = (
+            box is line.box
+            and box.tag not in HEADINGS
+            and box.role & ~Role.OTHERS == Role.JUNK
+            and _is_label(line, box)
+        )
         if reading.is_elsewhere(box) and not (is_badge or (in_byline and _is_bar(box, reading))):
             return False
         if box.role & Role.PICTURE and reading.is_apart(box) and not line.box.role & Role.BYLINE:

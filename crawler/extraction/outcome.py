@@ -28,6 +28,7 @@ class Route(StrEnum):
 
     SELECTOR = "selector"
     GENERIC = "generic"
+    SECOND_OPINION = "second_opinion"
     EMBEDDED = "embedded"
 
 

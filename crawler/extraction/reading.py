@@ -20,7 +20,7 @@ class Reading:
 
     def is_apart(self, box: Box) -> bool:
         """Whether the box is something other than the article, whatever lies around it."""
-        return self.is_elsewhere(box) or (not self.holds_headline(box) and self._is_caption(box))
+        return self.is_elsewhere(box) or self.is_caption(box)
 
     def is_elsewhere(self, box: Box) -> bool:
         is_page = box.tag in ("html", "body") or self.holds_headline(box)
@@ -58,11 +58,16 @@ class Reading:
     def paragraphs(self, box: Box) -> int:
         return sum(line.is_prose for line in self.layout.lines[box.start : min(box.end, box.start + 60)])
 
-    def _is_caption(self, box: Box) -> bool:
+    def is_caption(self, box: Box) -> bool:
         """A little text in one box with a picture."""
         if not (box.pictures or box.role & Role.PICTURE) or box.role & (Role.LEAD | Role.QUOTE):
             return False
-        if box.end - box.start > 4 or box.tag in ("li", "html", "body") or self.paragraphs(box) > 1:
+        if (
+            box.end - box.start > 4
+            or box.tag in ("li", "html", "body")
+            or self.paragraphs(box) > 1
+            or self.holds_headline(box)
+        ):
             return False
         size = sum(len(line.text) for line in self.layout.within(box))
         if box.role & Role.PICTURE:

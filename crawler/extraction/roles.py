@@ -10,15 +10,18 @@ class Role:
     """Bits of a plain integer: an `IntFlag` is too slow to test on every element."""
 
     JUNK, LEAD, BODY, BYLINE, QUOTE, PAYWALL, BREADCRUMB, PICTURE, HIDDEN, RULED_OUT = (1 << bit for bit in range(10))
+    OTHERS = 1 << 10
+    """Junk that holds prose of its own: comments, other stories, notices."""
 
 
 _NAMES = {
-    "junk": r"comment(?!ary)|related|recommend|similar|popular|latest|trending|teaser|also|read ?more|more news|"
-    r"side ?bar|aside|widget|footer|foot\b|copyright|disclaimer|masthead|site header|top ?bar|menu|nav\b|navbar|"
-    r"navigation|pagination|pager|share|sharing|social|follow|newsletter|subscri|donat|promo|banner|advert|ads?\b|"
-    r"adsby|dfp|caption|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|"
-    r"rating|tags\b|taglist|keywords|cookie|consent|gdpr|modal|pop ?up|login|bio\b|about author|"
-    r"author (?:box|info|desc)|sr only|screen reader|visually hidden|reply|disqus",
+    "others": r"comment(?!ary)|reply|disqus|related|recommend|similar|popular|latest|trending|teaser|also|read ?more|"
+    r"more news|footer|foot\b|copyright|disclaimer|cookie|consent|gdpr|newsletter|subscri|donat|caption|bio\b|"
+    r"about author|author (?:box|info|desc)",
+    "junk": r"side ?bar|aside|widget|masthead|site header|top ?bar|menu|nav\b|navbar|"
+    r"navigation|pagination|pager|share|sharing|social|follow|promo|banner|advert|ads?\b|"
+    r"adsby|dfp|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|"
+    r"rating|tags\b|taglist|keywords|modal|pop ?up|login|sr only|screen reader|visually hidden",
     "picture": r"photo|foto|image|img|picture|thumb|media\b|video",
     "lead": r"lead\b|intro|summary|standfirst|perex|excerpt|sub ?title|subhead|description|abstract|annotation",
     "body": r"(?:article|entry|post|story|news|single|main|full) ?(?:body|content|text)|text\b|paragraph|prose",
@@ -39,7 +42,8 @@ _SAYS_NOTHING = re.compile(
 def role_of(names: str, language: str) -> int:
     parts = (_SAYS_NOTHING.sub("", name) for name in names.split())
     spelled = " | ".join(_WORD_BREAK.sub(" ", part) for part in parts).lower()
-    return sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
+    found = sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
+    return found | Role.JUNK if found & Role.OTHERS else found
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain, pairwise, takewhile
 
-from crawler.extraction.layout import HEADINGS, Box, Line, tidy
+from crawler.extraction.layout import HEADINGS, Box, Line
 from crawler.extraction.reading import Reading
 from crawler.extraction.roles import Role
 from crawler.extraction.times import read_time
@@ -29,16 +29,22 @@ def article_lines(reading: Reading, body: list[Box], description: str) -> list[L
     return _without_repeats(lines, headline)
 
 
-def paragraphs(lines: list[Line], language: str) -> str:
-    """A paragraph a line: a table's row is one, and so is a sentence that `<br>` broke."""
-    pieces = []
-    for previous, line in zip([None, *lines], lines, strict=False):
-        joined = previous is not None and (
-            (line.box.tag in ("td", "th") and line.box is not previous.box and line.box.parent is previous.box.parent)
-            or (line.box is previous.box and line.text[0].islower() and not previous.ends_sentence)
-        )
-        pieces += [" " if joined else "\n", tidy(_PLACEHOLDER.sub("", _without_notice(line.text, language)))]
-    return "".join(pieces).strip()
+def paragraphs(lines: list[Line], language: str) -> list[tuple[Line, str]]:
+    """Each with its first line. A table's row is one, and so is a sentence that `<br>` broke."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and _runs_on(groups[-1][-1], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    texts = (" ".join(_without_notice(line.text, language) for line in group) for group in groups)
+    return [(group[0], _PLACEHOLDER.sub("", text)) for group, text in zip(groups, texts, strict=True)]
+
+
+def _runs_on(previous: Line, line: Line) -> bool:
+    if line.box is previous.box:
+        return line.text[0].islower() and not previous.ends_sentence
+    return line.box.tag in ("td", "th") and line.box.parent is previous.box.parent
 
 
 def _is_text(line: Line, container: Box, reading: Reading) -> bool:

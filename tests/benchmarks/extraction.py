@@ -9,7 +9,6 @@ import sys
 import time
 from collections import Counter
 from datetime import UTC, datetime
-from html import escape
 from pathlib import Path
 from statistics import mean
 
@@ -55,13 +54,6 @@ def faults(page, outcome):
     return [name for name, is_right in right.items() if not is_right]
 
 
-def then_trafilatura(page):
-    """Trafilatura as a last step, over the paragraphs that are left after pruning."""
-    lines = run(page, {}).article.text.splitlines()
-    body = "".join(f"<p>{escape(line)}</p>" for line in lines)
-    return trafilatura.extract(f"<html><body><article>{body}</article></body></html>", fast=True) or ""
-
-
 def main(folder, rounds=3):
     pages, portals = saved_pages(Path(folder)), load_portals().portals
     articles = [page for page in pages if page["kind"] == "article"]
@@ -69,7 +61,6 @@ def main(folder, rounds=3):
         "portal's rules": lambda page: run(page, portals),
         "rules off": lambda page: run(page, {}),
         "rules off, another address": lambda page: run(page, {}, "http://127.0.0.1:8000/straipsnis"),
-        "rules off, then trafilatura": then_trafilatura,
         "plain trafilatura": lambda page: trafilatura.extract(page["html"], include_comments=False) or "",
     }
     print("| way | mean F1 | lowest F1 | pages with another fault | CPU ms a page |\n|---|---|---|---|---|")
