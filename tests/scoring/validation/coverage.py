@@ -18,17 +18,18 @@ def true_tone(text):
     return Tone(("augo" in text or "Laimėtas" in text) - ("bauda" in text))
 
 
-def cover(conn, articles=60):
+def cover(conn, articles=60, tool=None, now=NOW):
     """Gives the company's id. With a neutral title and the four lines, the true ARI% is 60 and the tool's 50."""
     company = track(conn, "Zentvo")
     publish(
         conn,
         *(
             article(
-                f"„Zentvo“ pranešimas {n}", *(line.format(n) for line in LINES), published=NOW - timedelta(days=5 * n)
+                f"„Zentvo“ pranešimas {n}", *(line.format(n) for line in LINES), published=now - timedelta(days=5 * n)
             )
             for n in range(2, 2 + articles)
         ),
+        tool=tool,
     )
     return company.id
 
