@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from atgarsis.choices import one_of
 from atgarsis.settings import Settings
 from atgarsis.settings.delivery import listed
-from dashboard.exports.catalogue import BUILDERS, Order, build
+from dashboard.exports.catalogue import Order, build
 from dashboard.exports.writing import save, stream
 from scoring.figures.scope import Scope
 from store import companies
@@ -15,10 +14,9 @@ from store.records import Clock, day_of
 
 def drop_tables(settings: Settings, folder: Path, database: Database, clock: Clock) -> None:
     """The names stay the same, for whatever reads them. A relative folder is in the data folder."""
-    kinds = [one_of(BUILDERS, kind, "table") for kind in listed(settings.export_tables)]
     folder, form, today = settings.home / folder.expanduser(), settings.export_format, day_of(clock())
     folder.mkdir(parents=True, exist_ok=True)
     with database.connection() as conn, snapshot(conn):
         order = Order(Scope(today, settings.tone_tool_names[0]), companies.tracked(conn), today, settings.language)
-        for kind in kinds:
+        for kind in listed(settings.export_tables):
             save(stream(build(conn, kind, order), form), folder / f"atgarsis-{kind}{form.suffix}")

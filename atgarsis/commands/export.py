@@ -9,15 +9,11 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from dashboard.exports.table import Format
+from dashboard.exports.table import Format, TableName
 from store.errors import UserError
 
 app = typer.Typer()
 
-Kind = Literal[
-    "companies", "articles", "sentences", "trend", "monthly", "recent",
-    "movement", "portals", "comparison", "spikes", "corrections",
-]  # fmt: skip
 Length = Literal["7d", "30d", "90d", "1y", "2y"]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 Portals = Annotated[list[str] | None, Option("--portal", metavar="NAME", help="Only this portal. Repeat for more.")]
@@ -27,7 +23,7 @@ Focused = Annotated[bool, Option("--focused", help="Only the sentences about the
 
 @app.command()
 def export(
-    kind: Annotated[Kind, typer.Argument(help="The table.")],
+    kind: Annotated[TableName, typer.Argument(help="The table.")],
     as_of: Annotated[str | None, Option(metavar="DATE", help="The window's last day. By default, today.")] = None,
     form: Annotated[Format | None, Option("--format", help="By default csv, or xlsx for a FILE.xlsx.")] = None,
     output: Output = None,

@@ -3,13 +3,13 @@
 import re
 from datetime import time
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, SecretStr, field_validator, model_validator
+from pydantic import BaseModel, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
 from atgarsis.settings.access import is_loopback
-from dashboard.exports.table import Format
+from dashboard.exports.table import Format, TableName
 
 ALERTS = ("brief", "spike", "portal")
 MAIL_ADDRESS = re.compile(r"[\w%+'=-]+(\.[\w%+'=-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
@@ -46,11 +46,12 @@ class DeliverySettings(BaseModel):
     def _empty_is_unset(cls, value: object) -> object:
         return value or None
 
-    @field_validator("alerts")
+    @field_validator("alerts", "export_tables")
     @classmethod
-    def _known_alerts(cls, value: str) -> str:
-        if unknown := [name for name in listed(value) if name not in ALERTS]:
-            raise ValueError(f"{unknown[0]} is not one of {', '.join(ALERTS)}")
+    def _known_names(cls, value: str, about: ValidationInfo) -> str:
+        known = ALERTS if about.field_name == "alerts" else get_args(TableName)
+        if unknown := [name for name in listed(value) if name not in known]:
+            raise ValueError(f"{unknown[0]} is not one of {', '.join(known)}")
         return value
 
     @field_validator("mail_to", "mail_from")

@@ -10,7 +10,7 @@ from dashboard.alerts.channel import Channel, Undelivered
 from dashboard.alerts.letter import Letter
 from store import alerts
 from store.alerts import Delivery, State
-from store.database import Connection
+from store.database import Connection, DatabaseDown
 from store.records import Clock
 
 log = logging.getLogger(__name__)
@@ -46,9 +46,13 @@ def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
         channel.send(Letter.restored(delivery.letter), identity, leaving)
-    except Undelivered as fault:
+    except (_Taken, DatabaseDown):
+        raise
+    except Exception as error:
+        # Left untried, it would stay ahead of every other. An unforeseen error's words could hold a secret.
+        fault = str(error) if isinstance(error, Undelivered) else f"It failed unexpectedly ({type(error).__name__})."
         wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(delivery.tries, 10))
-        alerts.settle(conn, delivery, State.WAITING, clock().astimezone(UTC) + wait, str(fault))
+        alerts.settle(conn, delivery, State.WAITING, clock().astimezone(UTC) + wait, fault)
         log.warning("An alert to %s failed, and is tried again in %s. %s", channel.name, wait, fault)
         return False
     alerts.settle(conn, delivery, State.SENT, clock())

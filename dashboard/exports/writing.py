@@ -73,6 +73,8 @@ def save(pieces: Iterable[bytes], file: Path) -> None:
         with file.open("wb") as device:
             device.writelines(pieces)
         return
+    if file.exists() and not os.access(file, os.W_OK):
+        raise UserError(f"{file} is read-only.")
     target = file.resolve()
     draft = target.with_name(f".atgarsis-{secrets.token_hex(6)}.part")
     try:

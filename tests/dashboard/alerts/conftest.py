@@ -76,7 +76,9 @@ def mail_server(tls):
 
 class Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        if not (body := self.rfile.read(int(self.headers["Content-Length"]))):
+            return
+        self.server.posts.append(json.loads(body))
         self.server.keys.append(self.headers["Idempotency-Key"])
         self.server.received.set()
         self.server.answering.wait()

@@ -1,4 +1,4 @@
-"""The worker's turns, under a clock that the test moves. Every `turn` is a freshly started worker unless it says so."""
+"""The worker's turns, under a clock that the test moves. Every call of `turn` is a freshly started worker."""
 
 import os
 import subprocess
@@ -12,6 +12,8 @@ from atgarsis.alerting import Alerting
 from atgarsis.settings import Settings
 from atgarsis.wiring import now
 from dashboard.alerts.letter import Letter
+from dashboard.alerts.outbox import send_due
+from dashboard.alerts.webhook import Webhook
 from scoring.intake import admit
 from store import alerts
 from store.health import State, Verdict, save_verdict
@@ -139,6 +141,23 @@ def test_a_failed_channel_is_retried_with_back_off_and_repeats_no_other(conn, tu
     assert {each.state for each in alerts.latest(conn, 9)} == {"sent"}
     assert "The webhook answered 503." in caplog.text
     assert "SLAPTAS" not in caplog.text
+
+
+def test_an_unsendable_alert_holds_up_no_other(conn, turn, hook):
+    alerts.add(conn, "broken", {}, ["webhook"], NOW)
+    alerts.add(conn, "sound", LETTER, ["webhook"], NOW)
+    turn(NOW, NOW + MINUTE, webhook_url=hook.url)
+    assert subjects(hook) == ["Labas"]
+
+
+def test_of_two_workers_only_one_sends(conn, hook):
+    alerts.add(conn, "once", LETTER, ["webhook"], NOW)
+
+    def the_other_goes_first():
+        send_due(conn, [Webhook(hook.url)], lambda: NOW, lambda: False)
+
+    send_due(conn, [Webhook(hook.url)], lambda: NOW, the_other_goes_first)
+    assert (subjects(hook), alerts.latest(conn, 1)[0].state) == (["Labas"], "sent")
 
 
 def test_a_stale_alert_is_given_up_and_listed(conn, turn, hook, cli, database_url):

@@ -137,6 +137,7 @@ MAIL = {"mail_to": "a@b.example", "mail_from": "a@b.example", "smtp_host": "smtp
         ({"webhook_url": "hooks.example/SLAPTAS"}, "write it as https"),
         ({"webhook_url": "https://hooks.example:SLAPTAS/"}, "write it as https"),
         ({"alerts": "brief,spikes"}, "spikes is not one of"),
+        ({"export_tables": "artikles"}, "artikles is not one of companies"),
     ],
 )
 def test_a_wrong_setting_is_named_without_its_secret(home, settings, fault):

@@ -11,16 +11,15 @@ from typing import get_args
 import openpyxl
 import pytest
 
-from atgarsis.commands.export import Kind, Length
+from atgarsis.commands.export import Length
 from dashboard.exports.catalogue import BUILDERS, POOLED, Order, build
-from dashboard.exports.table import Format
+from dashboard.exports.table import Format, TableName
 from dashboard.exports.writing import stream
 from scoring.companies import choose_companies
 from scoring.corrections import correct
 from scoring.figures.scope import LENGTHS
 from scoring.intake import admit
-from store.corrections import Correction, Signature
-from store.corrections import Kind as CorrectionKind
+from store.corrections import Correction, Kind, Signature
 from store.database import connect
 from store.records import Tone
 from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
@@ -50,7 +49,7 @@ def url(new_database):
             article("Žarkana seniai", BAD, published="2025-01-02 23:59"),
         )
         signed = Signature("Ona", NOW, "ironija")
-        correct(conn, Correction(shared, CorrectionKind.TONE, signed, sentence=PLAIN, tone=Tone.POSITIVE))
+        correct(conn, Correction(shared, Kind.TONE, signed, sentence=PLAIN, tone=Tone.POSITIVE))
     return url
 
 
@@ -82,7 +81,7 @@ def pick(row, names):
 
 
 def test_the_command_offers_every_table_and_window():
-    assert (get_args(Kind), get_args(Length)) == (tuple(BUILDERS), tuple(LENGTHS))
+    assert (get_args(TableName), get_args(Length)) == (tuple(BUILDERS), tuple(LENGTHS))
 
 
 def test_companies_have_the_fixed_columns_in_any_locale(export, monkeypatch):

@@ -1,10 +1,11 @@
+import threading
 from datetime import timedelta
 
 import pytest
 
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
-from atgarsis.worker.chores import do_chores
+from atgarsis.worker.chores import Chores
 from store import runs
 from tests.newsroom import GOOD, NOW, article, publish, track
 
@@ -17,8 +18,8 @@ def night(conn, database, home):
 
     def chores(**settings):
         given = Settings(home=home, tone_tools="keywords", **settings)
-        do_chores(given, database, lambda: NOW + timedelta(minutes=1), True)
-        return runs.last_finished(conn, "export")
+        Chores(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).take_turn()
+        return runs.last_finished(conn, schedule.EXPORT)
 
     return chores
 
@@ -35,5 +36,6 @@ def test_none_are_dropped_unasked_or_by_the_demonstration(night, settings):
     assert night(**settings) is None
 
 
-def test_a_fault_is_recorded(night):
-    assert "There is no table 'artikles'" in night(export_folder="a", export_tables="artikles").error
+def test_a_fault_is_recorded(night, home):
+    (home / "a" / "atgarsis-trend.csv").mkdir(parents=True)
+    assert "atgarsis-trend.csv is a folder" in night(export_folder="a").error

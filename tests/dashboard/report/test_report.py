@@ -1,4 +1,5 @@
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, timedelta
@@ -6,6 +7,7 @@ from datetime import date, timedelta
 import lxml.html
 import psycopg
 import pytest
+from playwright.sync_api import sync_playwright
 
 from atgarsis.choices import typed_month
 from dashboard.report.editions import Commission, report_for
@@ -89,6 +91,42 @@ def test_names_and_headlines_stay_text_and_nothing_is_fetched(conn):
     assert report.xpath("//script | //img | //iframe | //u | //@src | //@href") == ["data:,"]
     assert not re.search(r"url\((?!#)|@import", reports.html_of(conn, edition.id))
     assert edition.file_name == "zarkana-title-script-2026-12-en-1.html"
+
+
+def printed(file):
+    with sync_playwright() as playwright:
+        tab, asked = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        tab.on("request", lambda request: asked.append(request.url))
+        tab.set_viewport_size({"width": 673, "height": 1000})  # A4 less the margins
+        tab.emulate_media(media="print")
+        tab.goto(file.as_uri())
+        return asked, tab.evaluate("document.documentElement.scrollWidth"), tab.pdf(prefer_css_page_size=True)
+
+
+def test_a_crowded_report_fits_a4_and_asks_for_nothing(conn, tmp_path):
+    names = [
+        f"Žarkana{'o' * 150}",
+        *(f"Velm{letter}ra ir ilgas akcinės bendrovės pavadinimas" for letter in "aeiouyąęų"),
+    ]
+    client, *_ = (track(conn, name, aliases=(name[:7],), groups=("a",)) for name in names)
+    news = [
+        article(
+            f"{name[:7]} {name} {n}",
+            f"{name[:7]} {[GOOD, BAD][n % 2]}",
+            portal=f"p{n}",
+            published=f"2026-{12 - n // 12}-05",
+        )
+        for name in names
+        for n in range(14)
+    ]
+    publish(conn, *news)
+    conn.execute("INSERT INTO portals SELECT 'p' || n, '', true FROM generate_series(0, 11) AS n")
+    (file := tmp_path / "report.html").write_text(reports.html_of(conn, made(conn, client, "lt").id), "utf-8")
+    # In a thread, since another test's Playwright may be open in this one.
+    with ThreadPoolExecutor() as pool:
+        asked, width, pdf = pool.submit(printed, file).result()
+    assert (asked, width) == ([file.as_uri()], 673)
+    assert 3 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 6
 
 
 def test_it_stays_as_it_was_sent_until_a_new_edition_is_asked_for(conn):
