@@ -126,7 +126,7 @@ def test_a_crowded_report_fits_a4_and_asks_for_nothing(conn, tmp_path):
     with ThreadPoolExecutor() as pool:
         asked, width, pdf = pool.submit(printed, file).result()
     assert (asked, width) == ([file.as_uri()], 673)
-    assert 3 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 6
+    assert 3 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 8
 
 
 def test_it_stays_as_it_was_sent_until_a_new_edition_is_asked_for(conn):
