@@ -71,9 +71,10 @@ def _score(conn: Connection, tool: ToneTool, version: ToolVersion, batch: Collec
             tones.count_tries(conn, version.id, batch, 0, repr(error))
             recount(conn, batch)
         return
+    # Apart from saving, so that a full disk is not held against the articles.
+    tones.clear_attempts(conn, version.id, batch)
     with writing(conn):
         tones.save(conn, version.id, judgements)
-        tones.clear_attempts(conn, version.id, batch)
         recount(conn, batch)
 
 

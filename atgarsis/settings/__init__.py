@@ -30,7 +30,7 @@ class Settings(
     nightly_at: time = Field(time(2, 30), description="When the nightly run starts, in Vilnius time.")
     demo: bool = Field(False, description="Marks the data as invented. `up --demo` sets it.")
 
-    @field_validator("nightly_at", mode="before")
+    @field_validator("nightly_at", "brief_at", mode="before")
     @classmethod
     def _pad_the_hour(cls, value: object) -> object:
         return value.strip().zfill(5) if isinstance(value, str) else value

@@ -36,11 +36,6 @@ class DeliverySettings(BaseModel):
     export_tables: str = Field("companies,articles,trend", description="The nightly tables, with commas between.")
     export_format: Format = Field(Format.CSV, description="The nightly tables' format: `csv`, `excel-csv` or `xlsx`.")
 
-    @field_validator("brief_at", mode="before")
-    @classmethod
-    def _pad_the_briefs_hour(cls, value: object) -> object:
-        return value.strip().zfill(5) if isinstance(value, str) else value
-
     @field_validator("export_folder", "smtp_security", "webhook_style", mode="before")
     @classmethod
     def _empty_is_unset(cls, value: object) -> object:
