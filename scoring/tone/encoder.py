@@ -62,7 +62,7 @@ class Encoder:
     def embed(self, sentences: Sequence[Sequence[int]]) -> Tensor:
         ids = torch.tensor([token for sentence in sentences for token in sentence])
         positions = torch.cat([self._positions[: len(sentence)] for sentence in sentences])
-        for new in ids[~self._known[ids]].unique().split(WORDS_AT_ONCE):
+        for new in torch.split(torch.unique(ids[~self._known[ids]]), WORDS_AT_ONCE):
             self._words[new] = self._read("embeddings.word_embeddings.weight")[new]
             self._known[new] = True
         return self._embedding_norm((self._words[ids] + positions).to(self.device, self.dtype))
@@ -79,7 +79,7 @@ class Encoder:
 
     def _attention(self, projected: Tensor, runs: Sequence[tuple[int, int]]) -> Tensor:
         attended = []
-        for (count, length), part in zip(runs, projected.split([n * size for n, size in runs]), strict=True):
+        for (count, length), part in zip(runs, projected.split_with_sizes([n * size for n, size in runs]), strict=True):
             query, key, value = part.view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
             attended.append(scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(-1, self.width))
         return torch.cat(attended)

@@ -29,7 +29,7 @@ def batches(sentences: Iterable[Tokens], budget: int) -> Iterator[list[Tokens]]:
 def read_heads(weights: Weights, rows: Tensor, batch: Sequence[Tokens]) -> list[Tensor]:
     """For each sentence, a row of logits for its own tone and then one for each of its companies."""
     logits = []
-    for sentence, states in zip(batch, rows.float().split([len(s.ids) for s in batch]), strict=True):
+    for sentence, states in zip(batch, rows.float().split_with_sizes([len(s.ids) for s in batch]), strict=True):
         whole = states.mean(0)
         own = weights["sentence_weight"] @ whole + weights["sentence_bias"]
         toward = (
@@ -60,7 +60,7 @@ class Network:
         for batch in batches((asked[ids][0] for ids in sorted(asked, key=len)), BATCH_TOKENS):
             lengths = [len(sentence.ids) for sentence in batch]
             rows = self._encoder.run(self._encoder.embed([s.ids for s in batch]), lengths, self._encoder.layers).cpu()
-            for first, states in zip(batch, rows.split(lengths), strict=True):
+            for first, states in zip(batch, rows.split_with_sizes(lengths), strict=True):
                 for sentence in asked[first.ids]:
                     found[sentence] = read_heads(self._heads, states, [sentence])[0][-1].softmax(-1)
         return found

@@ -56,7 +56,7 @@ class Learner:
         if new := [sentence.ids for sentence in batch if sentence.ids not in self._lower_states]:
             lengths = [len(ids) for ids in new]
             rows = self._encoder.run(self._encoder.embed(new), lengths, self._encoder.layers[: self._frozen])
-            self._lower_states.update(zip(new, rows.split(lengths), strict=True))
+            self._lower_states.update(zip(new, rows.split_with_sizes(lengths), strict=True))
         return torch.cat([self._lower_states[sentence.ids] for sentence in batch])
 
     def _learn(self, name: str, start: Tensor) -> Tensor:
@@ -72,4 +72,4 @@ class Learner:
         outputs, inputs = weight.shape
         down = self._learn(f"{name}_down", torch.randn(self._rank, inputs) / inputs**0.5)
         up = self._learn(f"{name}_up", torch.zeros(outputs, self._rank))
-        return lambda rows: _Adapted.apply(rows, down, up, forward, backward)
+        return lambda rows: _Adapted.apply(rows, down, up, forward, backward)  # type: ignore[no-untyped-call]

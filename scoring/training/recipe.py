@@ -41,11 +41,13 @@ class Recipe:
         return answers
 
     def train_small(self, taught: Answers) -> None:
-        """It learns from the labels and from the large model, which also labels the unlabelled news."""
+        """After a pass on the labels it also learns from the large model, which labels the unlabelled news."""
         unlabelled = self._label_with_large()
 
         def lessons_for(number: int) -> Lessons:
             lessons = self._lessons(number)
+            if number == 0:
+                return lessons
             for sentence in lessons.keys() & taught.keys():
                 soft = (torch.tensor(taught[sentence]) / TEMPERATURE).softmax(-1)
                 wanted = lessons[sentence]

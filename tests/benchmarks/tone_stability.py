@@ -1,0 +1,57 @@
+"""How many labels change with a company's name, and with the arithmetic.
+
+python -m tests.benchmarks.tone_stability [SENTENCES]
+"""
+
+import random
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import torch
+
+from scoring.starter import starter_companies
+from scoring.tone.builtin import builtin_tool
+from scoring.tone.hub import ModelOptions
+from scoring.tone.tool import Passage
+from scoring.training.examples import company_cases, read_news, read_written
+from store.records import Span
+from tests.conftest import SHARED_DATA
+
+TOWARD_COMPANY = Path(__file__).parents[1] / "scoring" / "tone" / "toward-company.txt"
+
+
+def named(passages, form, seed, *, targeted):
+    chance, names = random.Random(seed), [company.name for company in starter_companies()]
+    for passage in passages:
+        ((start, end),) = passage.target
+        name = form.format(chance.choice(names))
+        target = (Span(start, start + len(name)),) if targeted else ()
+        yield Passage(passage.text[:start] + name + passage.text[end:], target)
+
+
+def changed(first, second):
+    return f"{sum(a.tone != b.tone for a, b in zip(first, second, strict=True))} of {len(first)}"
+
+
+def main(size=1000):
+    cases = [passage for passage, _ in company_cases(read_written(TOWARD_COMPANY))][: int(size)]
+    news = [Passage(example.text) for example in read_news(SHARED_DATA / "tone", "test")][: int(size)]
+    tool = builtin_tool("default", ModelOptions())
+    print("| change | labels that change |\n|---|---|")
+    for title, form, targeted in (
+        ("another name, tone toward the company", "{}", True),
+        ("another name in quotation marks, whole sentence", "„{}“", False),
+        ("another name in no quotation marks, whole sentence", "{}", False),
+    ):
+        both = [passage for seed in (1, 2) for passage in named(cases, form, seed, targeted=targeted)]
+        judged = tool.judge(both)
+        print(f"| {title} | {changed(judged[: len(cases)], judged[len(cases) :])} |", flush=True)
+    usual = tool.judge(news)
+    with patch("scoring.tone.cascade.claim_device", return_value=(torch.device("cpu"), torch.float32)):
+        precise = builtin_tool("default", ModelOptions()).judge(news)
+    print(f"| float32 instead of this machine's best | {changed(usual, precise)} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
