@@ -9,15 +9,16 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit, u
 
 _EDITION_HOST = re.compile(r"^(?:(?:www\d?|m|mob|mobile|amp)\.(?=.+\.))+")
 _TRACKING = re.compile(
-    r"(?:utm|mc|pk|mtm|at|ns|fb_action|hsa|_hs|_ga|gad)_.*|.*clid|[gw]braid|igshid|_ga|_gl|_hsenc|_hsmi|srsltid|xtor|"
-    r"cmpid|ocid|mibextid|mkt_tok|ref|ref_src|referr?er|fb_ref|fb_source|campaign|(?:php|j)sess(?:ion)?id|amp|outputtype",
+    r"(?:utm|mc|pk|mtm|ns|fb_action|hsa|_hs|_ga|gad)_.*|at_(?:medium|campaign).*|.+clid|[gw]braid|igshid|_ga|_gl|xtor|"
+    r"_hsenc|_hsmi|srsltid|cmpid|ocid|mibextid|mkt_tok|ref_src|fb_ref|fb_source|(?:php|j)sess(?:ion)?id|amp|outputtype",
     re.IGNORECASE,
 )
 # These name where a reader came from only when their value is a word: "source=7" may well pick the article.
-_ORIGIN = {"from", "source", "src", "via", "share", "output"}
+_ORIGIN = {"ref", "referer", "referrer", "campaign", "from", "source", "src", "via", "share", "output"}
 _EDITION_PATH = re.compile(r"^/amp(?=/)|/amp/?$|\.amp(?=\.html?$|$)|;jsessionid=.*|/index\.(?:php|html?)$")
-_ID_PARAMETER = re.compile(r".*id|p|nr|article|item|news|post|story", re.IGNORECASE)
-_SLUG_WITH_ID = re.compile(r"(?:.*[-_,.][a-z]?)?(\d{6,})(?:\.[a-z]{1,5})?|(\d{6,})[-_].*", re.IGNORECASE)
+_SLUG_WITH_ID = re.compile(
+    r"(?:(?=.*[^\W\d]).*[-_,.][a-z]?)?(\d{6,})(?:\.[a-z]{1,5})?|(\d{6,})[-_]\d*[^\d].{4,}", re.IGNORECASE
+)
 _MONTH, _DAY, _YEAR = "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
 _NOT_AN_ID = re.compile(
     rf"{_YEAR}(?:{_MONTH}(?:{_DAY}(?:\d{{4}}|\d{{6}})?)?|{_YEAR})|{_DAY}{_MONTH}{_YEAR}|[12]\d{_MONTH}{_DAY}"  # dates
@@ -68,24 +69,20 @@ def article_key(url: str) -> str:
 
 
 def _tracks(name: str, value: str) -> bool:
-    return bool(_TRACKING.fullmatch(name)) or (name in _ORIGIN and not any(map(str.isdigit, value)))
+    return bool(_TRACKING.fullmatch(name)) or (name in _ORIGIN and not value[:1].isdigit())
 
 
 def _is_id(text: str) -> bool:
     return len(text) >= 6 and text.isdecimal() and not _NOT_AN_ID.fullmatch(text)
 
 
-def _may_pick_article(name: str, value: str) -> bool:
-    return name != "page" and (value.isdecimal() or "-" in value or bool(_ID_PARAMETER.fullmatch(name)))
-
-
 def _article_id(path: str, query: list[tuple[str, str]]) -> str:
     folder, _, slug = path.rpartition("/")
     series = f"{match[1]}/" if (match := _OTHER_SERIES.search(path)) else ""
-    ids = [value for name, value in query if _may_pick_article(name, value)]
-    if ids:
-        named = dict(query).get("id", "")
-        return series + named if ids == [named] and _is_id(named) and slug.count("-") >= 2 else ""
+    # Any parameter may be what picks the article.
+    if given := {name: value for name, value in query if value}:
+        named = given.pop("id", "")
+        return series + named if not given and _is_id(named) and slug.count("-") >= 2 else ""
     if (match := _SLUG_WITH_ID.fullmatch(slug)) and _is_id(number := match[1] or match[2]):
         return series + number
     # A number in the slug could be the article's, which would make the folder's a section's.

@@ -46,7 +46,7 @@ def _extract(
     markup, matches = read_markup(root), Matches(portal.selectors, root)
     url = _address(markup.canonical, url, portal)
     layout = Layout(root, language, matches.roles)
-    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup))
+    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup, portal.site))
     draft = shown_draft(reading, markup, matches, title_of(reading.headline, layout, markup, portal.site))
 
     def is_walled(draft: Draft) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Layout, Line
 from crawler.extraction.reading import Reading
@@ -20,6 +21,7 @@ def find_body(reading: Reading, description: str) -> list[Box]:
         return []
     comments = comments_start(reading)
     main = max(_scores(containers, reading, bare(description)[:40], comments), key=lambda pair: pair[1])[0]
+    main = _after_lead(main, containers, reading)
     # A long quotation or a fact box can outweigh the text that it stands in.
     while main.parent and len(containers.get(main.parent, ())) >= 2 and not main.role & Role.BODY:
         main = main.parent
@@ -31,6 +33,15 @@ def find_body(reading: Reading, description: str) -> list[Box]:
         if _continues(main, part, reading)
     ]
     return outermost([main, *parts])
+
+
+def _after_lead(main: Box, containers: dict[Box, list[Line]], reading: Reading) -> Box:
+    """A lead can outweigh the body of a short article."""
+    lines = containers[main]
+    if len(lines) > 1 or not any(box.role & Role.LEAD for box in (main, *lines[0].boxes_outside(main))):
+        return main
+    near = (box for box in containers if 0 < box.start - lines[0].index < 25 and not _doubts(box, reading))
+    return next((box for box in near if box.role & Role.BODY), main)
 
 
 def _wrappers(line: Line, container: Box) -> list[Box]:
@@ -102,7 +113,7 @@ def _scores(
     headline, passed, paragraphs_passed = reading.headline, 0, 0
     for box, lines in containers.items():
         size = sum(len(line.text) for line in lines)
-        score = size * (1.5 if box.role & Role.BODY else 1) * (1.2 if len(lines) > 1 else 1)
+        score = size * _weight_of_name(box) * (1.2 if len(lines) > 1 else 1)
         if opening and any(opening in bare(line.text[:80]) for line in lines[:2]):
             score *= 1.5
         doubts = _doubts(box, reading) + (lines[0].index > comments and len(lines) < 4 and not box.role & Role.BODY)
@@ -117,6 +128,11 @@ def _scores(
             if not doubts:
                 passed, paragraphs_passed = passed + size, paragraphs_passed + len(lines)
         yield box, score * 0.1 ** min(doubts, 3)
+
+
+def _weight_of_name(box: Box) -> float:
+    wrappers = takewhile(lambda outer: outer.end - outer.start <= box.end - box.start + 1, box.upwards())
+    return 3 if any(outer.role & Role.ENTRY for outer in wrappers) else 1.5 if box.role & Role.BODY else 1
 
 
 def _doubts(box: Box, reading: Reading) -> int:
@@ -157,4 +173,4 @@ def _continues(main: Box, box: Box, reading: Reading) -> bool:
 
 
 def _is_column(box: Box) -> bool:
-    return box.tag == "td" or _kind(box)[1].startswith("col")
+    return box.tag == "td" or _kind(box)[1].startswith("col") or "column" in _kind(box)[1]

@@ -23,7 +23,7 @@ _META_NAMES = (
     *("publish-date", "publish_date", "dc.date.issued", "dcterms.issued", "dcterms.created"),
 )
 _IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?=[/-])")
-_HOUR = re.compile(r"\W*\d\d?:\d\d\W*")
+_HOUR = re.compile(r"\W*\d\d?:\d\d")
 
 
 def publication_time(
@@ -37,12 +37,13 @@ def publication_time(
 ) -> datetime | None:
     """The first believable time, most trusted source first. A bare day takes its hour from a later source."""
 
+    beside = [*_shown(margins.byline, language), *_shown(margins.above, language, now)]
+
     def candidates() -> Iterator[datetime | None]:
         declared = [markup.first(_META_NAMES[0]), names_in(markup.article.get("datePublished"))]
         declared += [*map(markup.first, _META_NAMES[1:]), *stated, names_in(markup.page.get("datePublished"))]
-        yield from (read_time(text, language) for text in declared if text)
-        yield from _shown(margins.byline, language)
-        yield from _shown(margins.above, language, now)
+        yield from (_in_its_true_zone(read_time(text, language), beside) for text in declared if text)
+        yield from beside
         yield listed_at and (listed_at if listed_at.tzinfo else listed_at.replace(tzinfo=VILNIUS))
         if match := _IN_ADDRESS.search(url):
             yield read_time("-".join(match.groups()), language)
@@ -55,6 +56,16 @@ def publication_time(
     if first is None or first.time() != time():
         return first
     return next((moment for moment in believable if moment.date() == first.date() and moment.time() != time()), first)
+
+
+def _in_its_true_zone(declared: datetime | None, shown: list[datetime]) -> datetime | None:
+    """Vilnius time that is called UTC would move an evening's article to the next day. The byline gives it away."""
+    if declared is None or not shown or declared.utcoffset() or declared < EARLIEST:
+        return declared
+    local, seen = declared.replace(tzinfo=VILNIUS), shown[0]
+    same_clock = abs(local - seen) < timedelta(minutes=1)
+    day_before = seen.time() == time() and seen.date() == local.date() and local.hour >= 21
+    return local if same_clock or (day_before and day_of(declared) > seen.date()) else declared
 
 
 def own_stamp(markup: Markup, article: list[Box], language: str) -> str:
@@ -81,7 +92,9 @@ def _shown(lines: list[Line], language: str, now: datetime | None = None) -> Ite
     """With `now`, leaves out what may be a masthead's or a footer's clock."""
     texts = {line.index: line.text.lower() for line in lines}
     for line in lines:
-        moment = _time_in(line, texts.get(line.index - 1, ""), texts.get(line.index + 1, ""), language)
+        # A calendar leaf has a line each for the day, the month and the year, and the hour may have one too.
+        parts = takewhile(lambda text: 0 < len(text) < 11, (texts.get(line.index + step, "") for step in (1, 2)))
+        moment = _time_in(line, texts.get(line.index - 1, ""), " ".join(parts), language)
         if moment and not (now and _is_clock(moment, now) and not _in_article(line)):
             yield moment
 
@@ -107,5 +120,4 @@ def _time_in(line: Line, previous: str, following: str, language: str) -> dateti
         is_own = stamp and label and label.lower()[-8:] in text and not is_revision_time(tag)
         if is_own and (moment := read_time(stamp, language)):
             return moment
-    # The hour may be a line of its own.
-    return read_time(f"{text} {following}" if _HOUR.fullmatch(following) else text, language)
+    return read_time(f"{text} {following}" if len(text) < 11 or _HOUR.match(following) else text, language)

@@ -10,6 +10,7 @@ from crawler.extraction.margins import NO_MARGINS, Margins, margins_of
 from crawler.extraction.markup import Markup
 from crawler.extraction.outcome import Route
 from crawler.extraction.reading import Reading
+from crawler.extraction.roles import Role
 from crawler.extraction.rules import Matches
 from crawler.extraction.text import article_lines
 from crawler.extraction.trafilatura_step import second_opinion, text_of
@@ -73,6 +74,8 @@ def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bo
         len(headline.text.split()) < 3 and reading.titles_linked(headline.index, container.end + 15) >= 3
     )
     if markup.declares_article:
+        if container.role & Role.BODY and container.start > headline.index and len(headline.text.split()) >= 4:
+            astray = any(map(reading.is_elsewhere, container.upwards()))
         return size < 500 if astray else size < 300 and named_like_section and not markup.article
     return size < 2000 if astray else size < 1000 and named_like_section
 

@@ -1,6 +1,9 @@
 """Which line is the article's title."""
 
 import re
+from collections import Counter
+from itertools import combinations, islice
+from unicodedata import normalize
 
 from crawler.extraction.layout import HEADINGS, Layout, Line, tidy
 from crawler.extraction.markup import Markup
@@ -10,28 +13,48 @@ from crawler.extraction.vocabulary import bare
 _SEPARATOR = re.compile(r" (?:[-–—|»•·/]|::) ")
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _COMMENT_COUNT = re.compile(r"\s*\(\d+\)$")
+_ELSEWHERE = Role.JUNK | Role.BREADCRUMB | Role.HIDDEN
 
 
-def find_headline(layout: Layout, markup: Markup) -> Line | None:
+def find_headline(layout: Layout, markup: Markup, site: str) -> Line | None:
     """The heading that the page's declared titles repeat, or else its `h1`: those may be for search engines."""
     declared = [bare(title) for title in markup.titles]
-    openings = {part[:6].lower() for title in markup.titles for part in _SEPARATOR.split(title)}
-    site = bare(markup.first("og:site_name"))
-    best, best_score = None, 0.0
+    parts = [part for title in markup.titles for part in _parts(title)]
+    openings, whole_parts = {part[:6].lower() for part in parts}, {bare(part) for part in parts if " " in part}
+    names = _site_names(markup, site)
+    best, best_score, best_text = None, 0.0, ""
     for line in layout.lines:
         tag = _heading_tag(line)
         if len(line.text) > 400 or not (tag or line.text[:6].lower() in openings):
             continue
         text = bare(_COMMENT_COUNT.sub("", line.text))
-        if not text or text == site or _is_logo(line) or not (tag == "h1" or any(text in title for title in declared)):
+        share = max((len(text) / len(title) for title in declared if text and text in title), default=0)
+        if not text or not (tag == "h1" or share) or _as_in_address(text) in names or _is_logo(line):
             continue
-        share = max((len(text) / len(title) for title in declared if text in title), default=0)
-        score = (2 + share if share > 0.4 else 0) + (1.5 + min(len(text), 40) / 100 if tag == "h1" else 0.5 * bool(tag))
-        score -= 1.2 * line.is_link + 1.2 * any(box.role & _ELSEWHERE for box in list(line.box.upwards())[:3])
-        if score > max(best_score, 0.6):
-            best, best_score = line, score
-    names_the_article = markup.article or markup.first("og:title", "twitter:title")
-    return best if best or names_the_article else _first_heading_over_prose(layout)
+        score = 2 + share if share > 0.4 or (tag and text in whole_parts) else 0
+        score += 1.5 + min(len(text), 40) / 100 if tag == "h1" else 0.5 * bool(tag)
+        elsewhere = any(box.role & _ELSEWHERE for box in islice(line.box.upwards(), 3))
+        score -= 1.2 * (line.is_link + elsewhere)
+        # The title may also name the site or the section, whose heading then comes first.
+        follows = tag and not elsewhere and {text, best_text} <= whole_parts and len(text) > 1.5 * len(best_text)
+        if follows or score > max(best_score, 0.6):
+            best, best_score, best_text = line, max(best_score, score), text
+    own_titles = {_as_in_address(markup.first(name)) for name in ("og:title", "twitter:title")} - names - {""}
+    return best if best or markup.article or own_titles else _first_heading_over_prose(layout)
+
+
+def _parts(title: str) -> list[str]:
+    """What its separators could be setting apart. A headline may have a dash of its own."""
+    pieces = _SEPARATOR.split(title)[:8]
+    return [" ".join(pieces[start:end]) for start, end in combinations(range(len(pieces) + 1), 2)]
+
+
+def _site_names(markup: Markup, site: str) -> set[str]:
+    return set(map(_as_in_address, (site, site.partition(".")[0], markup.first("og:site_name")))) - {""}
+
+
+def _as_in_address(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", normalize("NFD", name.lower()))
 
 
 def _is_logo(line: Line) -> bool:
@@ -40,18 +63,24 @@ def _is_logo(line: Line) -> bool:
 
 
 def _first_heading_over_prose(layout: Layout) -> Line | None:
-    """For a site that gives every page the same title."""
+    """For a site that gives every page the same title. A listing has many headings of one kind, an article one."""
+    kinds = Counter((line.box.tag, line.box.element.get("class")) for line in layout.lines if line.box.tag != "td")
     for line in layout.lines:
-        if line.box.tag in HEADINGS and not line.is_link and line.text.count(" ") >= 2:
-            following = layout.lines[line.index + 1 : line.index + 7]
-            if sum(after.is_prose for after in following) >= 2 and not any(
-                box.role & _ELSEWHERE for box in line.box.upwards()
-            ):
-                return line
+        if line.is_link or line.text.count(" ") < 2 or len(line.text) > 200:
+            continue
+        prose = sum(after.is_prose for after in layout.lines[line.index + 1 : line.index + 7])
+        is_unique = kinds[line.box.tag, line.box.element.get("class")] <= 1
+        if prose + is_unique < 2 or any(box.role & _ELSEWHERE for box in line.box.upwards()):
+            continue
+        if line.box.tag in HEADINGS or (not line.is_prose and _is_styled_as_title(line)):
+            return line
     return None
 
 
-_ELSEWHERE = Role.JUNK | Role.BREADCRUMB | Role.HIDDEN
+def _is_styled_as_title(line: Line) -> bool:
+    element = line.box.element
+    bold = (tidy("".join(tag.itertext())) for tag in islice(element.iter("b", "strong"), 3))
+    return bool(line.box.role & Role.TITLE) or line.text in bold
 
 
 def _heading_tag(line: Line) -> str:
@@ -76,10 +105,10 @@ def title_of(headline: Line | None, layout: Layout, markup: Markup, site: str) -
 
 
 def _without_site_name(title: str, markup: Markup, site: str) -> str:
-    names = {site.partition(".")[0], bare(markup.first("og:site_name")).replace(" ", "")} - {""}
+    names = tuple(_site_names(markup, site))
     title = max(title.split(" | "), key=len)
     if separators := list(_SEPARATOR.finditer(title)):
         tail = bare(title[separators[-1].end() :])
-        if len(tail.split()) <= 3 and (tail.endswith(" lt") or tail.replace(" ", "").startswith(tuple(names))):
+        if len(tail.split()) <= 3 and (tail.endswith(" lt") or _as_in_address(tail).startswith(names)):
             return title[: separators[-1].start()]
     return title

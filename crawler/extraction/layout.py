@@ -148,6 +148,8 @@ class Layout:
         if tag in _INLINE or ":" in tag:
             # Within a sentence a class only styles words. Alone, an inline element may be a caption or a lead.
             in_sentence = child not in self.ruled and (self._pieces or (child.tail or "").strip())
+            if in_sentence and box.tag in HEADINGS and self._role(child, tag) & Role.BYLINE:
+                in_sentence = False
             if in_sentence or not (role := self._role(child, tag)):
                 return self._read(child, box, in_link)
         else:

@@ -40,9 +40,13 @@ def margins_of(reading: Reading, container: Box, text: list[Line]) -> Margins:
         return [line for line in short if _is_own(line, reading, container)]
 
     comments = phrases(reading.layout.language, "comments")
-    following = lines[text[-1].index + 1 : text[-1].index + 13]
+    following = lines[text[-1].index + 1 : text[-1].index + 41]
     after = list(takewhile(lambda line: line.linked or not comments.match(line.text.lower()), following))
-    ending = [line for line in after if not any(_is_unrelated(box, reading) for box in line.boxes_outside(container))]
+    # Tags and share buttons may come first, but no other story's title.
+    after = after[:12] if reading.titles_linked(text[-1].index, text[-1].index + 13) else _to_next_story(after)
+    ending = [
+        line for line in after[:12] if not any(_is_unrelated(box, reading) for box in line.boxes_outside(container))
+    ]
     return Margins(
         above=own(lines[max(outer.start, top - 8) : top])[::-1],
         byline=own(lines[top + 1 : min(first.index, top + 150)]),
@@ -50,6 +54,10 @@ def margins_of(reading: Reading, container: Box, text: list[Line]) -> Margins:
         ending=ending,
         walled=any(box.role & Role.PAYWALL for line in ending[:6] for box in line.boxes_outside(container)),
     )
+
+
+def _to_next_story(lines: list[Line]) -> list[Line]:
+    return lines[:12] + list(takewhile(lambda line: len(line.text) < 25 or line.box.role & Role.BYLINE, lines[12:]))
 
 
 def _is_unrelated(box: Box, reading: Reading) -> bool:
@@ -75,7 +83,7 @@ def _is_own(line: Line, reading: Reading, container: Box) -> bool:
         is_badge = (
             box is line.box
             and box.tag not in HEADINGS
-            and box.role & ~Role.OTHERS == Role.JUNK
+            and box.role & ~(Role.OTHERS | Role.TITLE) == Role.JUNK
             and _is_label(line, box)
         )
         if reading.is_elsewhere(box) and not (is_badge or (in_byline and _is_bar(box, reading))):

@@ -86,7 +86,8 @@ def _is_stamp(element: Element) -> bool:
 
 def is_revision_time(element: Element) -> bool:
     names = f"{element.get('class', '')} {element.get('itemprop', '')}".lower()
-    return "publish" not in names and bool(re.search("updat|modif|edited", names))
+    # Blog themes add "updated" to their only date, since the hAtom format demands one.
+    return bool(re.search("updat|modif|edited", names)) and not re.search(r"publish|date (?:.* )?updated\b", names)
 
 
 def _top_nodes(data: Any) -> Iterator[dict[str, Any]]:

@@ -1,16 +1,18 @@
 """Which boxes of a page are something other than its article: teasers, captions and furniture."""
 
 from dataclasses import dataclass, field
-from itertools import takewhile
+from functools import cached_property
+from itertools import dropwhile, islice, takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Layout, Line
 from crawler.extraction.roles import Role
 from crawler.extraction.vocabulary import phrases
 
-_APART = Role.JUNK | Role.HIDDEN | Role.RULED_OUT | Role.BREADCRUMB | Role.PAYWALL
+_SURELY_APART = Role.OTHERS | Role.HIDDEN | Role.RULED_OUT | Role.PAYWALL
+_APART = _SURELY_APART | Role.JUNK | Role.BREADCRUMB
 
 
-@dataclass(slots=True)
+@dataclass
 class Reading:
     """One page's lines, judged in relation to its headline."""
 
@@ -23,8 +25,23 @@ class Reading:
         return self.is_elsewhere(box) or self.is_caption(box)
 
     def is_elsewhere(self, box: Box) -> bool:
-        is_page = box.tag in ("html", "body") or self.holds_headline(box)
+        is_page = box.tag in ("html", "body") or self.holds_headline(box) or box in self._around_entry
         return not is_page and bool(box.role & _APART or self.is_teaser(box))
+
+    def is_others(self, box: Box) -> bool:
+        """Whether it is surely not the article, as against only named like furniture."""
+        surely = box.role & _SURELY_APART or box.tag in ("aside", "footer") or self.is_teaser(box)
+        return bool(surely) and box.tag not in ("html", "body") and not self.holds_headline(box)
+
+    @cached_property
+    def _around_entry(self) -> set[Box]:
+        """A column named for the sidebar beside it is no sidebar, if the article's text is in it."""
+        below = self.layout.lines[self.headline.index + 1 :] if self.headline else []
+        for line in islice((line for line in below if line.is_prose), 5):
+            boxes = list(dropwhile(lambda box: not box.role & Role.ENTRY, line.box.upwards()))
+            if boxes and not any(map(self.is_others, boxes)):
+                return set(boxes)
+        return set()
 
     def holds_headline(self, box: Box) -> bool:
         return self.headline is not None and self.headline in box

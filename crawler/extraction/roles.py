@@ -12,29 +12,35 @@ class Role:
     JUNK, LEAD, BODY, BYLINE, QUOTE, PAYWALL, BREADCRUMB, PICTURE, HIDDEN, RULED_OUT = (1 << bit for bit in range(10))
     OTHERS = 1 << 10
     """Junk that holds prose of its own: comments, other stories, notices."""
+    ENTRY = 1 << 11
+    """A body by a name that publishing systems keep for the article's own."""
+    TITLE = 1 << 12
 
 
 _NAMES = {
     "others": r"comment(?!ary)|reply|disqus|related|recommend|similar|popular|latest|trending|teaser|also|read ?more|"
     r"more news|footer|foot\b|copyright|disclaimer|cookie|consent|gdpr|newsletter|subscri|donat|caption|bio\b|"
     r"about author|author (?:box|info|desc)",
-    "junk": r"side ?bar|aside|widget|masthead|site header|top ?bar|menu|nav\b|navbar|"
-    r"navigation|pagination|pager|share|sharing|social|follow|promo|banner|advert|ads?\b|"
+    "junk": r"side ?bar|aside|widget|masthead|site (?:header|title|name|desc|brand)|logo\b|slogan|tagline|"
+    r"top ?bar|menu|nav\b|navbar|"
+    r"navigation|pagination|pager|share|sharing|social|follow|promo(?!ted)|banner|advert|ads?\b|"
     r"adsby|dfp|credit|gallery|slider|carousel|swiper|player|embed|twitter|instagram|fb\b|tiktok|poll|quiz|"
     r"rating|tags\b|taglist|keywords|modal|pop ?up|login|sr only|screen reader|visually hidden",
     "picture": r"photo|foto|image|img|picture|thumb|media\b|video",
     "lead": r"lead\b|intro|summary|standfirst|perex|excerpt|sub ?title|subhead|description|abstract|annotation",
     "body": r"(?:article|entry|post|story|news|single|main|full) ?(?:body|content|text)|text\b|paragraph|prose",
-    "byline": r"author|byline|meta\b|date|time\b|publish|posted|source|signature",
+    "entry": r"(?:article|entry|post|story) ?(?:body|content)(?! \w)|item full text|field name body",
+    "byline": r"author|byline|meta\b|post ?meta|date|time\b|publish|posted|source|signature",
     "quote": r"quote|pullquote|blockquote",
     "paywall": r"pay ?wall|paid content|(?:premium|content|article) (?:lock|wall|gate)|locked|subscribers only",
+    "title": r"title|headline|(?:content)?heading",
     "breadcrumb": r"bread ?crumb",
 }
 _WORD_BREAK = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # "has-sidebar" is no sidebar, WordPress adds a class for each of a post's tags, and "text-center" holds no article.
 _SAYS_NOTHING = re.compile(
     r"(?:^|[-_])(?:has|with|without|no|not|non)[-_].*|^(?:tag|category|format|text|bg)-(?!lead|block|content).*|"
-    r"^elementor-widget.*|^field--type.*"
+    r"^elementor-widget.*|^field--?type.*"
 )
 
 

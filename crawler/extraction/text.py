@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
-from itertools import chain, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile
 
 from crawler.extraction.layout import HEADINGS, Box, Line
 from crawler.extraction.reading import Reading
@@ -97,25 +97,33 @@ def _before_the_end(lines: list[Line], reading: Reading) -> list[Line]:
 
 
 def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
-    """Without the bylines, dates and buttons at either end, nor a heading whose list of links has gone."""
+    """Without the bylines, dates and buttons at either end."""
     credits = phrases(reading.layout.language, "credits")
     first_prose = next((line.index for line in lines if line.is_prose), 0)
+    # Editors also type a list as one short paragraph after another. A signature has fewer lines.
+    runs = (list(run) for _, run in groupby(lines, lambda line: (line.is_prose, line.box.parent, line.box.tag)))
+    typed = (run for run in runs if len(run) > 3 and (run[0].box.tag == "p" or run[0].box is run[-1].box))
+    listed = {line.index for run in typed for line in run}
 
     def is_furniture(line: Line) -> bool:
         if credits.fullmatch(line.text.lower()) or _is_dateline(line, reading.layout.language):
             return True
-        is_item = line.box.tag in ("li", "td") and line.index > first_prose
+        if len(line.text) < 45 and line.text.endswith(":"):
+            return True
+        is_item = line.index > first_prose and (line.index in listed or _is_item(line, lines[0]))
         return not (line.ends_sentence or line.is_prose or len(line.text) >= 70 or is_item)
 
     kept = [index for index, line in enumerate(lines) if not is_furniture(line)]
     if not kept:
         return []
-    start, end = kept[0], kept[-1] + 1
+    start = kept[0]
     if start and _is_subheading(lines[start - 1], lines[start]):
         start -= 1
-    while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or lines[end - 1].text.endswith(":")):
-        end -= 1
-    return lines[start:end]
+    return lines[start : kept[-1] + 1]
+
+
+def _is_item(line: Line, first: Line) -> bool:
+    return any(box.tag in ("li", "td") for box in (line.box, *line.boxes_outside(first.box)[:2]))
 
 
 def _is_dateline(line: Line, language: str) -> bool:

@@ -41,14 +41,14 @@ def _written_time(text: str, language: str) -> datetime | None:
 def _written_forms(language: str) -> list[re.Pattern[str]]:
     data = language_data(language, "pages")
     year, day, number = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
-    name = rf"(?P<month>(?:{'|'.join(data['months'])})(?:{'|'.join(data['month_endings'])})?)\b\.?"
     clock = r"(?!\d)(?:[\W_t]{1,5}(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
-    year_word, day_word = (rf"(?: ?{data[word]})?" for word in ("year_word", "day_word"))
+    year_word, month_word, day_word = (rf"(?: ?{data[f'{part}_word']})?" for part in ("year", "month", "day"))
+    name = rf"\b(?P<month>(?:{'|'.join(data['months'])})(?:{'|'.join(data['month_endings'])})?)\b\.?{month_word}"
     forms = (
-        rf"{year} ?[-./ ] ?{number} ?[-./ ] ?{day}",
-        rf"{year}{year_word},? ?{name} ?{day}{day_word}",
-        rf"{day}[-./]{number}[-./]{year}",
-        rf"{day}{day_word} {name},? {year}",
+        rf"{year}{year_word} ?[-./ ] ?{number}{month_word} ?[-./ ] ?{day}{day_word}",
+        rf"{year}{year_word}[,./ -]{{0,3}}{name}[,/ -]{{0,2}}{day}{day_word}",
+        rf"{day}[-./] ?{number}[-./] ?{year}",
+        rf"{day}{day_word}[,./ -]{{1,2}}{name}[,/ -]{{1,2}}{year}",
         rf"{name} {day}{day_word},? {year}",
     )
     return [re.compile(rf"(?<!\d){form}{clock}") for form in forms]

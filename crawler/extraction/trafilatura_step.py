@@ -1,7 +1,7 @@
 """Trafilatura, given only what is left after selecting and pruning: on whole pages it takes teasers for the article."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from html import escape
 
@@ -10,10 +10,8 @@ from lxml import etree
 from crawler.extraction.body import comments_start, outermost
 from crawler.extraction.layout import HEADINGS, Box, Line, tidy
 from crawler.extraction.reading import Reading
-from crawler.extraction.roles import Role
 from crawler.extraction.text import paragraphs
 
-_NEVER_THE_BODY = Role.OTHERS | Role.RULED_OUT | Role.PAYWALL | Role.HIDDEN
 _PRUNED = "data-pruned"
 
 
@@ -32,7 +30,8 @@ def second_opinion(reading: Reading) -> list[Box]:
     if headline is None:
         return []
     below = layout.lines[headline.index + 1 : comments_start(reading)]
-    pruned = set(_others({box for line in layout.lines for box in line.box.upwards()}, reading))
+    boxes = {box for line in layout.lines for box in line.box.upwards()}
+    pruned = {box for box in boxes if reading.is_others(box) or reading.is_caption(box)}
     left = [line for line in below if not line.is_link and pruned.isdisjoint(line.box.upwards())]
     if not left:
         return []
@@ -41,13 +40,6 @@ def second_opinion(reading: Reading) -> list[Box]:
     found = _extract(etree.tostring(layout.root, encoding="unicode", method="html"), f"//*[@{_PRUNED}]")
     said = {tidy(part).removeprefix("- ") for text in found.splitlines() for part in (text, *text.split("|"))}
     return outermost([line.box for line in left if line.text in said])
-
-
-def _others(boxes: Iterable[Box], reading: Reading) -> Iterable[Box]:
-    for box in boxes:
-        is_foreign = box.role & _NEVER_THE_BODY or box.tag in ("aside", "footer") or reading.is_teaser(box)
-        if (is_foreign and reading.is_elsewhere(box)) or reading.is_caption(box):
-            yield box
 
 
 def _extract(html: str, pruned: str | None = None) -> str:

@@ -28,7 +28,7 @@ def test_spellings_of_one_address_share_a_key(url):
         "/straipsnis/1234567/{}",
         "/1234567-{}",
         "/a/{}.d?id=1234567",
-        "/a/{}-1234567?page=2",
+        "/a/{}-1234567?rss&utm_medium=x",
     ],
 )
 def test_a_changed_slug_keeps_the_key(shape):
@@ -53,6 +53,18 @@ def test_a_changed_slug_keeps_the_key(shape):
 )
 def test_numbers_that_only_look_like_ids_keep_articles_apart(shape):
     assert article_key(SITE + shape.format("gija-atidare")) != article_key(SITE + shape.format("varna-nubausta"))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *(f"/zinia?{name}={{}}" for name in ("id", "p", "page", "ref", "source", "campaign", "at_id")),
+        *("/gija-atidare-1234567?page={}", "/gija-atidare-1234567?dalis=a{}", "/a-b-c.d?id=1234567&nr={}"),
+        *("/zinia-{}", "/zinia/{}", "/zinia-1234567/{}", "/1234567-{}", "/{}-1234567", "/1234567/dalis-{}"),
+    ],
+)
+def test_one_parameter_number_or_segment_keeps_articles_apart(shape):
+    assert article_key(SITE + shape.format(1)) != article_key(SITE + shape.format(2))
 
 
 def test_other_sites_and_other_series_are_apart():
