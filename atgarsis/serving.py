@@ -7,6 +7,7 @@ import sys
 
 import uvicorn
 
+from atgarsis.logs import start_logging
 from atgarsis.settings import Settings
 from atgarsis.wiring import now, open_database
 from dashboard.access import Provider, SignIn
@@ -34,6 +35,7 @@ def site_of(settings: Settings) -> Site:
 
 def serve_dashboard(settings: Settings) -> None:
     site = site_of(settings)
+    start_logging(settings, "dashboard")
     # The server passes the signal on when it has stopped; the database must still be closed after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(settings.address, settings.port) as listener, open_database(settings) as database:
@@ -44,6 +46,7 @@ def serve_dashboard(settings: Settings) -> None:
             application(database, site, now),
             # A sign-in's code travels in the address, so requests are not logged.
             access_log=False,
+            log_config=None,
             log_level="warning",
             server_header=False,
             ws_max_size=LARGEST_MESSAGE,

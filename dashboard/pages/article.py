@@ -50,7 +50,7 @@ def _corrections(visit: Visit, view: Reading) -> None:
 
 def _offer(visit: Visit, view: Reading, signature: Signature) -> None:
     say, article_id = visit.locale.say, view.explanation.stored.id
-    company, sentence = view.company and view.company.id, view.selected
+    company, sentence = view.company.id if view.company else None, view.selected
     asked = None
     if sentence and (verdict := view.verdict(sentence)):
         with st.container(horizontal=True, key="tones"):

@@ -13,7 +13,9 @@ from dashboard.visit import Visit
 from scoring.companies import LONGEST_NAME, preview, save_company
 from scoring.company_import import import_companies
 from scoring.intake import Outcome
+from scoring.mentions import name_key
 from scoring.tables import Upload
+from store.companies import by_key
 from store.errors import UserError
 from store.records import Company
 
@@ -93,6 +95,10 @@ def _save(visit: Visit, company: Company) -> str:
     if not company.name.strip():
         raise UserError(say("Type the company's name first."))
     with visit.database.connection() as conn:
+        if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
+            if namesake.archived:
+                raise UserError(say("{name} is archived. Restore it instead.", name=namesake.name))
+            raise UserError(say("{name} is already tracked.", name=namesake.name))
         saved = save_company(conn, company)
     return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
 

@@ -34,5 +34,5 @@ def _trend(visit: Visit, view: company.Profile) -> None:
         first, last = next((point["customdata"] for point in points if "customdata" in point), (None, None))
         controls.change_address(company=view.company.id, **{"from": first, "to": last})
 
-    figure = charts.history(view.rolling, view.months, view.picked and view.picked.window, visit.locale)
+    figure = charts.history(view.rolling, view.months, view.picked.window if view.picked else None, visit.locale)
     st.plotly_chart(figure, theme=None, key="trend", on_select=picked, selection_mode="points", config=charts.CONFIG)

@@ -24,7 +24,7 @@ def show(visit: Visit) -> None:
             format_func=names.__getitem__,
             max_selections=compare.MOST,
             select_all=False,
-            **controls.bound(visit, "company", [company.id for company in chosen]),
+            **controls.bound(visit, "company", [company.id for company in chosen], picked=True, client=None),
         )
         controls.period_filters(visit)
     draw(visit, "compare.html", view=view)

@@ -52,7 +52,9 @@ def choose(
     """`options` gives each value's label."""
     value = visit.address.get(name, default)
     labels = {**options, value: options.get(value, value)}
-    st.selectbox(label, labels, format_func=labels.get, width=width, **bound(visit, name, value, default, **also))
+    st.selectbox(
+        label, labels, format_func=labels.__getitem__, width=width, **bound(visit, name, value, default, **also)
+    )
 
 
 def date_style(visit: Visit) -> str:

@@ -27,9 +27,9 @@ def show(visit: Visit) -> None:
         **controls.bound(visit, "q", typed),
     )
     with controls.bar():
-        controls.choose(visit, say("Mentions the company"), "company", names, width=220)
+        controls.choose(visit, say("Mentions the company"), "company", names, width=200)
         controls.pick_day(visit, say("From"), "from")
         controls.pick_day(visit, say("Up to"), "to")
-        controls.pick_portals(visit, 220)
+        controls.pick_portals(visit, 190)
     limits = {"most_words": MOST_WORDS, "shortest_stem": SHORTEST_STEM, "most_pages": search.MOST_PAGES}
     draw(visit, "search.html", view=view, typed=typed.strip(), **limits)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from threading import BoundedSemaphore
 
 import streamlit as st
 
@@ -48,6 +49,8 @@ SOON, SELDOM = 4, 300
 """Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
 MOST_OF_THE_TIME = 0.05
 """How much of its time one open page may spend on drawing itself again."""
+TURNS = BoundedSemaphore(5)
+"""Fewer than the pool holds: in a rush, pages wait here, where waiting is not taken for a database that is down."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +71,8 @@ PAGES = (
     Page("/companies", phrase("Companies"), companies.show, "keep"),
     Page("/sources", phrase("Sources"), sources.show, "keep"),
     Page("/corrections", phrase("Corrections"), corrections.show, "keep"),
-    Page("/coding", phrase("Coding"), coding.show, "keep"),
-    Page("/validation", phrase("Validation"), validation.show, "keep"),
+    Page("/coding", phrase("Coding"), coding.show, "keep", needs_companies=True),
+    Page("/validation", phrase("Validation"), validation.show, "keep", needs_companies=True),
     Page("/articles", phrase("Articles"), listing.show, needs_companies=True),
     Page("/article", phrase("Article"), article.show),
     Page("/method", phrase("How it is measured"), lambda visit: draw(visit, "method.html")),
@@ -78,7 +81,7 @@ PAGES = (
 
 def run(database: Database, site: Site, clock: Clock) -> None:
     query = {name: st.query_params.get_all(name) for name in st.query_params}
-    person = site.sign_in and site.sign_in.admit(st.user.to_dict())
+    person = site.sign_in.admit(st.user.to_dict()) if site.sign_in else None
     visit = Visit(database, site, Address("/", query), clock(), person)
     pages = [
         st.Page(partial(_open, page, visit), title=page.title, url_path=page.path[1:] or None, default=page.path == "/")
@@ -89,7 +92,8 @@ def run(database: Database, site: Site, clock: Clock) -> None:
 
 def _open(page: Page, visit: Visit) -> None:
     started, visit = time.monotonic(), replace(visit, address=replace(visit.address, path=page.path))
-    st.set_page_config(f"{visit.locale.say(page.title)} · Atgarsis", STATIC / "icon.svg", "wide")
+    # The timer rests until the page is drawn: it would start a slow page over, and over again.
+    st.set_page_config(f"{visit.locale.say(page.title)} · Atgarsis", "/own/icon.svg", "wide", run_every=None)
     st.html(STYLE)
     admitted = visit.signed_in or not visit.site.sign_in
     with st.container(key="top"):
@@ -98,7 +102,8 @@ def _open(page: Page, visit: Visit) -> None:
     if not admitted:
         welcome.sign_in(visit)
         return
-    changing = _guarded(page, visit)
+    with TURNS:
+        changing = _guarded(page, visit)
     busy = time.monotonic() - started
     st.set_page_config(
         run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / MOST_OF_THE_TIME)

@@ -35,12 +35,14 @@ class Comparison:
 
 
 def compared(conn: Connection, visit: Visit) -> list[Company]:
-    """Those that the address names; with none, a client and some of its rivals."""
+    """Those that the address names; until any is picked, a client and some of its rivals."""
     chosen = named(conn, visit)
     if len(chosen) > MOST:
         raise BadAddress("company")
+    if chosen or visit.address.switch("picked"):
+        return chosen
     client, offered = visit.address.number("client"), in_group(conn, visit)
-    return chosen or with_rivals(next((each for each in tracked(conn) if each.id == client), None), offered)
+    return with_rivals(next((each for each in tracked(conn) if each.id == client), None), offered)
 
 
 def with_rivals(company: Company | None, offered: list[Company]) -> list[Company]:

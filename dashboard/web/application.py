@@ -1,6 +1,8 @@
 """The dashboard as one ASGI application."""
 
 from pathlib import Path
+from threading import Thread
+from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -13,6 +15,7 @@ from dashboard.pages import shell
 from dashboard.visit import Site
 from dashboard.web.files import Files
 from dashboard.web.guard import Guard
+from scoring.mentions import word_forms
 from store.database import Database
 from store.records import Clock
 
@@ -50,6 +53,8 @@ def application(database: Database, site: Site, clock: Clock) -> st.App:
     def script() -> None:
         shell.run(database, site, clock)
 
+    # The dictionary takes a second to load, which the first search should not wait for.
+    Thread(target=word_forms, args=("Atgarsis", site.language), daemon=True).start()
     files = Files(database, site, clock)
     app = st.App(
         script,
@@ -65,7 +70,7 @@ def application(database: Database, site: Site, clock: Clock) -> st.App:
     return app
 
 
-def _secrets(site: Site) -> dict[str, dict[str, str]] | None:
+def _secrets(site: Site) -> dict[str, Any] | None:
     """Handed over in memory: no file, argument or child's environment holds them."""
     if site.sign_in is None:
         return None

@@ -13,7 +13,7 @@ from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
-from store import arrivals
+from store import arrivals, mentions
 from store.counts import Counts, Flag
 from store.database import Connection, snapshot
 from store.records import Company, day_of
@@ -94,24 +94,32 @@ def _worst_first(entry: Entry) -> tuple[bool, float]:
 
 
 def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tuple[int, int], Sentence]:
-    """By article and company: a sentence about the company, below the title if there is one, that leans as the article.
+    """By article and company: at best, a sentence below the title that names the company and leans as the article.
 
     Its `targets[company]` are the words that name the company.
     """
     explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected)
+    naming = {
+        (article, mention.company, reference.sentence)
+        for article, reading in mentions.readings(conn, explained).items()
+        for mention in reading.mentions
+        for reference in mention.references
+        if reference.named
+    }
     chosen = {}
     for entry in listed:
         about = [each for each in explained[entry.heading.id].sentences if entry.company in each.targets]
         if about:
-            chosen[entry.heading.id, entry.company] = _most_telling(about, entry)
+            chosen[entry.heading.id, entry.company] = _most_telling(about, entry, naming)
     return chosen
 
 
-def _most_telling(about: list[Sentence], entry: Entry) -> Sentence:
+def _most_telling(about: list[Sentence], entry: Entry, naming: set[tuple[int, int, int]]) -> Sentence:
     leaning = np.sign(entry.tally.positive - entry.tally.negative)
 
-    def weight(sentence: Sentence) -> tuple[bool, bool]:
+    def weight(sentence: Sentence) -> tuple[bool, bool, bool]:
         verdict = sentence.toward.get(entry.company)
-        return sentence.paragraph > 0, bool(verdict and verdict.tone == leaning)
+        named = (entry.heading.id, entry.company, sentence.position) in naming
+        return sentence.paragraph > 0, named, bool(verdict and verdict.tone == leaning)
 
     return max(about, key=weight)

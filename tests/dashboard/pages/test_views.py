@@ -1,0 +1,151 @@
+"""What the pages load, draw and offer for download, without a browser."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from datetime import timedelta
+from html import unescape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.address import Address, BadAddress
+from dashboard.downloads import TABLES
+from dashboard.exports.table import Format
+from dashboard.exports.writing import stream
+from dashboard.locale import catalogue
+from dashboard.markup import pieces, render
+from dashboard.views import company, corrections, frame, listing, overview, sources, today
+from dashboard.visit import Site, Visit
+from scoring.corrections import correct
+from scoring.intake import admit
+from store.corrections import Correction, Kind, Signature
+from store.database import snapshot
+from store.health import State, Verdict
+from store.records import Span, Tone
+from store.troubles import Trouble
+from tests.dashboard.pages import agency
+from tests.newsroom import BAD, NOW, article, track
+
+
+@pytest.fixture
+def visit(database):
+    return lambda url: Visit(database, Site((agency.TOOL,), ui_language="en"), Address.of(url), NOW)
+
+
+@pytest.fixture
+def dairy(conn):
+    return agency.furnish(conn, NOW)[0]
+
+
+def downloaded(conn, visit, table):
+    with snapshot(conn):
+        written = b"".join(stream(TABLES[table](conn, visit), Format.CSV))
+    return list(csv.DictReader(io.StringIO(written.decode())))
+
+
+def notices(conn, visit):
+    return render(visit, "situation.html", state=frame.situation(conn, visit), most_counted=100, outcome=None)
+
+
+@pytest.mark.parametrize("filters", ["", "&window=90d&focused=1", "&sponsored=1&portal=aidas"])
+def test_every_count_opens_into_that_many_articles_and_downloads_them(conn, visit, dairy, filters):
+    at = visit(f"/?company={dairy.id}{filters}")
+    html = render(at, "overview.html", view=overview.load(conn, at), tab="table")
+    for template in ("company_figure.html", "company_stories.html"):
+        html += render(at, template, view=company.load(conn, at), shown=5)
+    counts = re.findall(r'href="(/articles[^"]*)">(?:[^<]*: )?(\d+)</a>', html)
+    assert len(counts) >= 8
+    for address, count in counts:
+        opened = visit(unescape(address))
+        assert listing.load(conn, opened).paging.total == len(downloaded(conn, opened, "articles")) == int(count)
+
+
+def test_a_download_has_the_rows_of_the_page_in_their_order(conn, visit, dairy):
+    assert [row["company"] for row in downloaded(conn, visit("/?sort=worst"), "companies")] == ["Rytmetis", "Vakaris"]
+    (row,) = downloaded(conn, visit("/?name=vakar"), "companies")
+    assert (row["company"], row["share_of_voice"]) == ("Vakaris", "42.11")
+
+
+def test_every_table_can_be_made(conn, visit, dairy):
+    crisis = today.load(conn, visit("/today")).news[0].items[0].entry.heading.id
+    correct(conn, Correction(crisis, Kind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
+    at = visit(f"/?company=1&company=2&article={crisis}&q=bauda")
+    sizes = {table: len(downloaded(conn, at, table)) for table in TABLES}
+    wanted = {"sentences": 4, "brief": 3, "search": 3, "register": 2, "corrections": 1, "comparison": 1, "portals": 3}
+    assert sizes.items() >= wanted.items()
+
+
+def test_the_brief_takes_an_article_found_late_but_no_backfill(conn, visit, dairy):
+    late, old = (article(f"„Vakaris“ delsia {n} val.", BAD, published=NOW - timedelta(hours=n)) for n in (30, 100))
+    admit(conn, [late, old], NOW)
+    agency.score(conn)
+    found = today.load(conn, visit("/today")).brief
+    assert [(news.company.name, len(news.items)) for news in found.news] == [("Rytmetis", 3), ("Vakaris", 1)]
+    assert [item.entry.ari for item in found.news[0].items] == [12.5, 25, 25]
+
+
+def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visit, dairy):
+    at = visit("/today")
+    assert "No coverage" in render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    agency.crawl(conn, NOW, verdict=Verdict(State.FAILING, Trouble.UNREACHABLE))
+    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    assert "No coverage" not in html
+    assert "Not crawled in this time: aidas." in html
+    assert "No portal can be reached." in notices(conn, at)
+
+
+def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
+    conn.execute("DELETE FROM covered_days WHERE day BETWEEN '2026-03-30' AND '2026-04-02'")
+    missed = [row for row in downloaded(conn, visit("/sources"), "coverage") if row["crawled"] == "false"]
+    assert [(row["first_day"], row["last_day"]) for row in missed] == [
+        ("2026-03-30", "2026-03-31"),
+        ("2026-04-01", "2026-04-02"),
+    ]
+    assert sources.load(conn, visit("/sources")).portals[0].missed == 4
+
+
+def test_what_stops_the_work_is_said(conn, visit):
+    at = visit("/")
+    assert "The worker is not running." in notices(conn, at)
+    assert "no portal is crawled" in notices(conn, at)
+    agency.report_for_work(conn, NOW, "The model <x> is missing.")
+    assert "The model &lt;x&gt; is missing." in notices(conn, at)
+    assert "is invented" in render(replace(at, site=replace(at.site, demo=True)), "top.html", pages=(), languages={})
+
+
+def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
+    track(conn, "Rytmetis")
+    first = article("„Rytmetis“ aiškinasi", agency.MISREAD, BAD)
+    (stored,) = agency.store(conn, first)
+    correct(conn, Correction(stored, Kind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
+    at = visit("/corrections?lost=1")
+    assert corrections.load(conn, at).listed == []
+    agency.store(conn, replace(first, text=f"Tekstas buvo perrašytas iš naujo. {BAD}"))
+    assert "its sentence is gone" in render(at, "corrections.html", view=corrections.load(conn, at))
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["as_of=vakar", "as_of=0001-01-01", "window=5y", "tool=x", "company=x", f"company={10**30}", "passing=2", "tone=x"],
+)
+def test_a_wrong_address_names_its_wrong_part(conn, visit, query):
+    with pytest.raises(BadAddress, match=query.partition("=")[0]):
+        listing.load(conn, visit(f"/articles?{query}"))
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1))
+def test_any_group_survives_a_link(group):
+    followed = Address.of(Address.of(Address.of("/?page=2&sort=name").link(group=group)).link("/today"))
+    assert (followed.path, followed.query) == ("/today", {"group": [group]})
+
+
+@given(st.text(), st.lists(st.tuples(st.integers(0, 20), st.integers(0, 9))))
+def test_marking_never_changes_the_text(text, marks):
+    assert "".join(piece for piece, _ in pieces(text, [Span(at, at + length) for at, length in marks])) == text
+
+
+def test_the_crawler_s_sentences_are_translated():
+    assert [trouble for trouble in Trouble if trouble.words not in catalogue("lt")] == []
