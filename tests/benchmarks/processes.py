@@ -6,6 +6,8 @@ import sys
 import tempfile
 import time
 
+import psutil
+
 
 def environment(home, **settings):
     """No benchmark reads the developer's settings or crawls a real portal."""
@@ -15,13 +17,16 @@ def environment(home, **settings):
 
 
 def measure(arguments, home, allowed=(0,), **settings):
-    """Seconds, and the megabytes of its largest process."""
+    """Seconds, and megabytes."""
     command = [sys.executable, "-m", "atgarsis", *map(str, arguments)]
     with tempfile.TemporaryFile() as said:
         started = time.perf_counter()
-        process = subprocess.Popen(command, env=environment(home, **settings), stdout=subprocess.DEVNULL, stderr=said)
-        _, status, usage = os.wait4(process.pid, 0)
+        process = psutil.Popen(command, env=environment(home, **settings), stdout=subprocess.DEVNULL, stderr=said)
+        peak = 0
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+            peak = max(peak, process.memory_info().rss)
         seconds = time.perf_counter() - started
         said.seek(0)
-        assert os.waitstatus_to_exitcode(status) in allowed, said.read().decode()
-    return seconds, usage.ru_maxrss / 1024
+        assert process.wait() in allowed, said.read().decode()
+    return seconds, peak / 2**20

@@ -92,8 +92,8 @@ def pages(database):
 
 
 def new_company(conn):
-    """Under a name that the invented sentences use."""
-    name = Company("Girios prekyba")
+    """Under a name that about one invented article in forty has."""
+    name = Company("Girsta")
     found = {"Preview of a new company": timed(companies.preview, conn, name, "lt")}
     with conn.transaction(force_rollback=True):
         companies.save_company(conn, name)
