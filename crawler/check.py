@@ -86,7 +86,8 @@ def _verdict(portal: Portal, survey: Survey, tried: Sequence[Visit]) -> Verdict:
     if verdict := judge_sources(survey):
         return verdict
     if not articles:
-        return Verdict(State.FAILING, Trouble.YIELD_COLLAPSED, f"none of {len(tried)} pages gave an article")
+        trouble = next((visit.error for visit in tried if visit.error), Trouble.YIELD_COLLAPSED)
+        return Verdict(State.FAILING, trouble, f"none of {len(tried)} pages gave an article")
     if any(article.fallback for article in articles):
         return Verdict(State.DEGRADED, Trouble.RULES_STALE)
     return doubt_sources(portal, survey) or Verdict(State.OK)

@@ -42,7 +42,8 @@ def unpack(packed: bytes) -> str:
 
 class Extractors:
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        # The one process that downloads and stores cannot keep more than three busy.
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 3))
         self._idle: LifoQueue[pipes.Child] = LifoQueue()
 
     def warm_up(self) -> None:

@@ -10,7 +10,7 @@ import psycopg
 from crawler import limits
 from crawler.extraction import Extracted, Reason, Skipped
 from scoring.intake import Outcome, admit
-from store import crawls, frontier, raw_pages
+from store import articles, crawls, frontier, raw_pages
 from store.crawls import Run
 from store.database import Connection
 from store.frontier import TOO_OLD, Page, PageState, Priority
@@ -101,8 +101,10 @@ def record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -
 def _record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -> Run:
     frontier.save(conn, run.portal, [visit.page for visit in visits])
     raw_pages.keep(conn, run.portal, [visit.raw for visit in visits if visit.raw and visit.raw.packed])
-    extracted = {visit.extracted.article.key: visit.extracted for visit in visits if visit.extracted}
-    admitted = admit(conn, [each.article for each in extracted.values()], now) if extracted else []
+    extracted = _by_key(conn, {visit.page.key: visit.extracted for visit in visits if visit.extracted})
+    admitted = (
+        admit(conn, [replace(each.article, key=key) for key, each in extracted.items()], now) if extracted else []
+    )
     outcomes = [admission.outcome for admission in admitted]
     counted = replace(
         run,
@@ -115,3 +117,9 @@ def _record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) 
     if run.id:
         crawls.save(conn, counted)
     return counted
+
+
+def _by_key(conn: Connection, by_page: dict[str, Extracted]) -> dict[str, Extracted]:
+    """An article that is stored keeps its key, even if its slug or the portal's id pattern has changed since."""
+    stored = articles.by_keys(conn, [key for key, each in by_page.items() if key != each.article.key])
+    return {key if key in stored else each.article.key: each for key, each in by_page.items()}

@@ -75,8 +75,8 @@ def portal_health(conn: Connection, now: datetime) -> list[PortalHealth]:
     for name, home, enabled, state, reason, detail, last_success, *counts in rows:
         last_run = next(iter(recent_runs(conn, name, 1)), None)
         verdict = (State(state), reason and Trouble(reason), detail)
-        signs_of_life = filter(None, (last_success, last_run and (last_run.finished_at or last_run.started_at)))
-        if enabled and now - max(signs_of_life, default=now) > STALE_AFTER:
+        last_crawled = (last_run.finished_at or last_run.started_at) if last_run else now
+        if enabled and now - max(last_crawled, last_success or last_crawled) > STALE_AFTER:
             verdict = (State.FAILING, Trouble.NOT_CRAWLED, "")
         backfill = Backfill(*(count or 0 for count in counts))
         portals.append(PortalHealth(name, home, enabled, *verdict, last_success, last_run, backfill))

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HTML, XML = "text/html; charset=utf-8", "application/xml"
 PARAGRAPHS = (
-    "Išgalvota bendrovė „Girios malūnas“ pranešė, kad šiais metais atidarys naują gamyklą ir priims daugiau darbuotojų.",
+    "Išgalvota bendrovė „Girios malūnas“ pranešė, kad šiais metais atidarys gamyklą ir priims daugiau darbuotojų.",
     "Pasak įmonės vadovės, sprendimas buvo priimtas po ilgų derybų su savivaldybe, o statybos prasidės jau pavasarį.",
     "Praėjusiais metais bendrovės pajamos išaugo beveik dešimtadaliu, tačiau pelnas dėl brangusių žaliavų nepasikeitė.",
 )

@@ -9,7 +9,7 @@ from atgarsis import crawling
 from store import locks, portals, raw_pages
 from store.crawls import CrawlKind
 from store.errors import UserError
-from tests.crawler.loopback import PARAGRAPHS, Reply
+from tests.crawler.loopback import PARAGRAPHS, Reply, redirect
 from tests.crawler.newsstand import wait_until
 
 
@@ -29,20 +29,20 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     assert stand.health().backfill.finished
     assert stand.crawling.backfill().outcomes == ()
 
-    stand.now += timedelta(hours=25)
+    stand.now += timedelta(hours=26)
     portal.requests.clear()
-    portal.publish("/n-flash", stand.ago(hours=26), "Žaibas", PARAGRAPHS)
+    portal.pages["/n-flash"] = redirect(portal.publish("/retitled", stand.ago(hours=27), "Kitaip", listed=False))
     quiet.publish("/n-new", stand.ago(hours=7))
     for number in range(6):
         stand["redesigned"].publish(f"/naujas-{number}", stand.ago(hours=7), page=Reply("<html><body></body></html>"))
     report = stand.crawling.poll()
     assert portal.paths("/n") == ["/n-flash"]
-    assert stand.run().revised == 1
+    assert (stand.run().revised, stand.run().stored) == (1, 0)
     assert "/n-new" in stand.stored("no-feed")
     assert list(report.failures) == ["redesigned"]
     assert stand.verdict("redesigned") == ("failing", "yield_collapsed")
 
-    stand.now += timedelta(hours=25)
+    stand.now += timedelta(hours=26)
     portal.requests.clear()
     portal.publish("/n-missed", stand.ago(40))
     stand.crawling.nightly()
