@@ -1,19 +1,21 @@
 """Whether two articles are copies of one story: mostly the same wording, with the same names and numbers in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 from rensa import RMinHash
 
-from scoring.dictionary import common_lemma
+from scoring.dictionary import common_lemma, is_finite_verb
 from scoring.languages import language_data
 
 SHARE_OF_SHORTER = 0.5
+# In a text of fewer triples than this, a few changed words spoil many of them, and stock sentences can supply most.
+SHORT_TEXT, SHARE_OF_SHORT_TEXTS = 100, 0.3
 # A follow-up repeats the background but opens with its own news. So short of this share, the openings must agree.
 SHARE_WHATEVER_THE_OPENING, SHARE_OF_OPENING = 0.75, 0.25
 # A digest of the day holds many flashes, and must not join them into one story.
@@ -53,6 +55,10 @@ class Wording:
         return _WORD.findall(self.text.lower())
 
     @cached_property
+    def title_words(self) -> list[str]:
+        return _WORD.findall(self.title.lower())
+
+    @cached_property
     def triples(self) -> list[str]:
         return list(map(" ".join, zip(self.words, self.words[1:], self.words[2:], strict=False)))
 
@@ -80,7 +86,8 @@ class Wording:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        patterns, titled = _patterns(self.language), set(_WORD.findall(self.title))
+        patterns = _patterns(self.language)
+        titled = {patterns.ending.sub("", word) for word in _WORD.findall(self.title)}
         # A stub may be cut in the middle of a name.
         cut = len(self.text.rstrip(" .…")) if self.text.endswith(("...", "…")) else len(self.text)
         facts = []
@@ -89,15 +96,17 @@ class Wording:
             if quoted or match.end() < cut:
                 value = number.replace(",", ".") if number else _bare(quoted or word)
                 before = self.text[max(0, match.start() - 4) : match.start()]
-                certain = not word or word in titled or not word.istitle() or bool(patterns.mid_sentence.search(before))
+                opens_sentence = word and word.istitle() and not patterns.mid_sentence.search(before)
+                certain = not opens_sentence or patterns.ending.sub("", word) in titled
                 facts.append(Fact(value, *match.span(), certain))
-        return [fact for fact in (*facts, *self._names_from_title()) if not patterns.outlet.fullmatch(fact.value)]
+        return [fact for fact in (*facts, *self._names_from_title()) if not patterns.no_name.fullmatch(fact.value)]
 
     def _names_from_title(self) -> Iterator[Fact]:
         """A title is each portal's own, so it only helps where the text leaves a name unmarked or out."""
         patterns, offset = _patterns(self.language), len(self.text) + 1
-        for name in patterns.genitive_name.findall(self.title):
-            if (start := self.text.find(name)) >= 0:
+        for name in patterns.two_word_name.findall(self.title):
+            start, (first, second) = self.text.find(name), name.split()
+            if start >= 0 and (first.endswith(patterns.genitives) or not is_finite_verb(second, self.language)):
                 yield Fact(_bare(name), start, start + len(name), True)
         for match in re.finditer(_QUOTED, self.title):
             stems = [patterns.ending.sub("", word) for word in _WORD.findall(match[1].lower())]
@@ -106,7 +115,7 @@ class Wording:
 
     @cached_property
     def vocabulary(self) -> set[str]:
-        words = [*self.words, *_WORD.findall(self.title.lower())]
+        words = [*self.words, *self.title_words]
         return {*words, *map(" ".join, pairwise(words))}
 
     @cached_property
@@ -124,7 +133,7 @@ class Wording:
         before = ["", "", *_WORD.findall(self.document[max(0, fact.start - 60) : fact.start].lower())][-2:]
         after = [*_WORD.findall(self.document[fact.end : fact.end + 60].lower()), "", ""][:2]
         places = {("before", *before), ("after", *after), ("around", before[1], after[0])}
-        return {place for place in places if any(place[1:])}
+        return {place for place in places if any(place[1:]) or place[0] == "before"}
 
 
 def is_band_of_facts(band: int) -> bool:
@@ -136,7 +145,10 @@ def are_copies(one: Wording, other: Wording) -> bool:
         return False
     shorter, longer = (text.triple_set for text in sorted((one, other), key=lambda text: len(text.triple_set)))
     shared = len(shorter & longer)
-    if shared < SHARE_OF_SHORTER * len(shorter) or shared < SHARE_OF_LONGER * len(longer):
+    enough = max(SHARE_OF_SHORTER * len(shorter), SHARE_OF_LONGER * len(longer))
+    if shared < (min(enough, SHARE_OF_SHORT_TEXTS * len(longer)) if len(longer) < SHORT_TEXT else enough):
+        return False
+    if shared < SHORT_TEXT and _news_differ(one, other):
         return False
     if shared < SHARE_WHATEVER_THE_OPENING * len(shorter) and not (_opens_in(one, other) or _opens_in(other, one)):
         return False
@@ -146,6 +158,43 @@ def are_copies(one: Wording, other: Wording) -> bool:
 def _opens_in(one: Wording, other: Wording) -> bool:
     opening = one.triples[: min(_OPENING_WORDS, len(one.triples) // 3)]
     return sum(triple in other.triple_set for triple in opening) >= SHARE_OF_OPENING * len(opening)
+
+
+class _Passage(NamedTuple):
+    """Words that the other text lacks in any form."""
+
+    after: tuple[str, ...]
+    size: int
+    is_news: bool
+    """It opens the text or gives it its title."""
+
+
+def _news_differ(one: Wording, other: Wording) -> bool:
+    """Short articles on one company can be mostly its stock sentences, around a few words of news."""
+    mine, theirs = list(_own_passages(one, other)), list(_own_passages(other, one))
+    if any(passage.is_news for passage in mine) and any(passage.is_news for passage in theirs):
+        return True
+    replaced = {passage.after for passage in mine} & {passage.after for passage in theirs}
+    return any(passage.is_news and passage.size >= 3 and passage.after in replaced for passage in mine + theirs)
+
+
+def _own_passages(one: Wording, other: Wording) -> Iterator[_Passage]:
+    starts = (start for start, triple in enumerate(one.triples) if triple in other.triple_set)
+    copied = {start + step for start in starts for step in range(3)}
+    said, titled = _stems([*other.words, *other.title_words]), _stems(one.title_words)
+    names = _stems(word for fact in one.facts if other.has(fact) for word in fact.value.split())
+    for is_copied, run in groupby(range(len(one.words)), copied.__contains__):
+        places = list(run)
+        stems = set() if is_copied else _stems(one.words[place] for place in places) - names
+        new, start = stems - said, places[0]
+        if len(new) >= max(2, 0.7 * len(stems)):
+            in_title = len(new & titled)
+            is_news = in_title >= 2 or (in_title > 0 and len(new) >= 3) or (start < 15 and len(new) >= 4)
+            yield _Passage(tuple(one.words[max(0, start - 2) : start]), len(new), is_news)
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {word[:4] for word in words if len(word) > 3 and word.isalpha()}
 
 
 def _subjects_differ(one: Wording, other: Wording) -> bool:
@@ -197,9 +246,10 @@ class _Patterns(NamedTuple):
     facts: re.Pattern[str]
     marks: re.Pattern[str]
     mid_sentence: re.Pattern[str]
-    genitive_name: re.Pattern[str]
+    two_word_name: re.Pattern[str]
+    genitives: tuple[str, ...]
     ending: re.Pattern[str]
-    outlet: re.Pattern[str]
+    no_name: re.Pattern[str]
 
 
 @cache
@@ -210,7 +260,8 @@ def _patterns(language: str) -> _Patterns:
         facts=re.compile(rf"{_QUOTED}|\b(\d{{1,15}}(?:[.,]\d{{1,9}})?)\b|\b({capital}\w*)"),
         marks=re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*"),
         mid_sentence=re.compile(rf"[\w,] $|\b{capital}\. ?$|\($"),
-        genitive_name=re.compile(rf"\b{capital}\w+(?:{'|'.join(data['genitive_endings'])}) \w+"),
+        two_word_name=re.compile(rf"\b{capital}\w{{3,}} \w{{3,}}"),
+        genitives=tuple(data["genitive_endings"]),
         ending=re.compile(data["ending"]),
-        outlet=re.compile(data["outlets"]),
+        no_name=re.compile(f"{data['outlets']}|{data['legal_forms']}"),
     )

@@ -1,6 +1,7 @@
 """The companies are invented."""
 
 import json
+from itertools import combinations
 
 import pytest
 
@@ -54,6 +55,8 @@ def test_an_edited_and_retitled_copy_is_the_same_story(copy):
         ("Bendrovė „{}“ akcininkams išmokės 2 mln. eurų dividendų, pranešė įmonė.", ("Gija", "Gija plius")),
         ("{} akcininkams šiemet išmokės 2 mln. eurų dividendų, pranešė įmonė.", ("Banga", "Varna")),
         ("{} akcininkams šiemet išmokės 2 mln. eurų dividendų, pranešė įmonė.", ("Utenos baldai", "Utenos stiklas")),
+        ("{} akcininkams šiemet išmokės 2 mln. eurų dividendų, pranešė įmonė.", ("Linteksa", "Medvitra grupė")),
+        ("Bendrovė {} išmokės 2 mln. eurų dividendų, pranešė įmonė.", ("Medvitra gamyba", "Medvitra grupė")),
         ("Vilniaus biržai pranešta, kad AB {} akcininkams išmokės 2 mln. eurų.", ("Linteksa", "Medvitra")),
         ("Bendrovė „{}“ išmokės dividendų, o „Gija“ ir „Varna“ priklauso vienai grupei.", ("Gija", "Varna")),
     ],
@@ -77,6 +80,30 @@ def test_a_shared_closing_paragraph_or_a_digest_does_not_make_a_story():
     assert not same((TITLE, f"{SENTENCES[0]} {SENTENCES[1]} {about}"), (TITLE, f"{BACKGROUND[:230]} {about}"))
     assert not same((TITLE, TEXT), ("Dienos apžvalga", f"{TEXT} {BACKGROUND}"))
     assert not same(("Viena", ""), ("Kita", ""))
+
+
+NEWS = {
+    "„Gintaro gija“ turi naują vadovą": "paskyrė naują generalinį direktorių",
+    "Sandėlyje kilo gaisras": "per naktinį gaisrą neteko sandėlio",
+    "„Gintaro gija“ dividendų nemokės": "šiemet dividendų nemokės",
+}
+
+
+@pytest.mark.parametrize("shape", ["{news} {stock}", "{stock} {news}"])
+def test_short_news_of_one_company_with_the_same_stock_sentences_are_apart(shape):
+    news = "Viena didžiausių šalyje tekstilės bendrovių „Gintaro gija“ {}."
+    texts = [
+        (title, shape.format(news=news.format(own), stock=" ".join(SENTENCES[2:4]))) for title, own in NEWS.items()
+    ]
+    assert not any(same(one, other) for one, other in combinations(texts, 2))
+
+
+def test_a_flash_with_every_fifth_word_changed_is_the_same_story():
+    copy = (
+        "Tekstilės įmonė „Gintaro gija“ antradienį Utenoje atidarė antrąją gamyklą, kuri atsiėjo 14,2 mln. eurų. "
+        "Naujajame ceche darbuosis 120 žmonių, o didesnė dalis audinių keliaus į Skandinaviją, teigė įmonės vadovė."
+    )
+    assert same((TITLE, " ".join(SENTENCES[:2])), ("Utenoje – 120 naujų darbo vietų", copy))
 
 
 def test_the_two_saved_articles_on_one_companys_dividends_are_two_stories(shared_data):
