@@ -23,7 +23,7 @@ from crawler.portal_crawl import crawl_portal
 from crawler.spider import run_spider
 from crawler.visitor import Network
 from store.crawls import CrawlKind
-from store.database import connect
+from store.database import DatabaseDown, connect
 
 _LAST_WORDS_SECONDS = 3
 
@@ -46,8 +46,8 @@ def main() -> None:
         try:
             await _crawl(Means(job, network, extractors, clock, began + job.seconds, report), messages)
             extractors.close()
-        except Exception:
-            traceback.print_exc()
+        except Exception as error:
+            _tell(error)
         # Scrapy would wait for the downloads that were abandoned. The parent goes by the outcomes, not by this code.
         sys.stderr.flush()
         os._exit(0)
@@ -72,7 +72,15 @@ async def _crawl(means: Means, messages: Iterator[Any]) -> None:
     threading.Thread(target=_stop_with_parent, args=(messages, stop), daemon=True).start()
     for end in await asyncio.gather(*tasks, return_exceptions=True):
         if isinstance(end, Exception):
-            traceback.print_exception(end)
+            _tell(end)
+
+
+def _tell(error: Exception) -> None:
+    """The last line on standard error becomes the reason of every portal left without an outcome."""
+    if isinstance(error, DatabaseDown):
+        print("The database is not available:", str(error).partition("\n")[0], file=sys.stderr)
+    else:
+        traceback.print_exception(error)
 
 
 def _stop_with_parent(messages: Iterator[Any], stop: Callable[[], None]) -> None:

@@ -95,6 +95,7 @@ def test_a_crawl_that_dies_is_a_failure(stand):
 
     assert list(stand.crawling.poll().failures) == ["bandymas"]
     assert stand.verdict() == ("failing", "crashed")
+    assert stand.health().detail.startswith("The database is not available: ")
 
 
 def test_an_article_is_added_by_its_address_but_never_from_a_private_one_in_the_dashboard(stand):
