@@ -43,10 +43,12 @@ def shown_draft(reading: Reading, markup: Markup, matches: Matches, title: str) 
 def with_second_opinion(shown: Draft, reading: Reading, markup: Markup) -> Draft:
     """Our rules were drawn from few pages. Where they find little in a declared article, trafilatura may find more."""
     size = 0 if shown.among_teasers else len(shown.text)
-    if size >= _LITTLE or not markup.declares_article or shown.route is not Route.GENERIC:
+    # Sections call themselves articles too, but their names are short.
+    is_article = markup.declares_article and not markup.declares_listing and len(shown.title.split()) >= 4
+    if size >= _LITTLE or not is_article or shown.route is not Route.GENERIC:
         return shown
     other = _draft(reading, second_opinion(reading), Route.SECOND_OPINION, markup, shown.title)
-    return other if len(other.text) > max(2 * size, _LITTLE / 2) and not other.among_teasers else shown
+    return other if len(other.text) > max(2 * size, _LITTLE / 2) else shown
 
 
 def _draft(reading: Reading, body: list[Box], route: Route, markup: Markup, title: str) -> Draft:
@@ -55,7 +57,7 @@ def _draft(reading: Reading, body: list[Box], route: Route, markup: Markup, titl
     if not (text := text_of(lines, language)):
         return Draft(title, among_teasers=reading.titles_linked() >= 3, published=own_stamp(markup, [], language))
     stamp = own_stamp(markup, [body[0], *([reading.headline.box] if reading.headline else [])], language)
-    stray = route is not Route.SELECTOR and _is_stray(reading, body[0], len(text), markup)
+    stray = route is Route.GENERIC and _is_stray(reading, body[0], len(text), markup)
     return Draft(title, text, route, margins_of(reading, body[0], lines), stray, stamp)
 
 

@@ -20,7 +20,7 @@ class Role:
 _NAMES = {
     "others": r"comment(?!ary)|reply|disqus|related|recommend|similar|popular|latest|trending|teaser|also|read ?more|"
     r"more news|footer|foot\b|copyright|disclaimer|cookie|consent|gdpr|newsletter|subscri|donat|caption|bio\b|"
-    r"about author|author (?:box|info|desc)",
+    r"^sidebar$|about author|author (?:box|info|desc)",
     "junk": r"side ?bar|aside|widget|masthead|site (?:header|title|name|desc|brand)|logo\b|slogan|tagline|"
     r"top ?bar|menu|nav\b|navbar|"
     r"navigation|pagination|pager|share|sharing|social|follow|promo(?!ted)|banner|advert|ads?\b|"
@@ -36,11 +36,12 @@ _NAMES = {
     "title": r"title|headline|(?:content)?heading",
     "breadcrumb": r"bread ?crumb",
 }
+_ONLY_ENTRY = re.compile(rf"(?:^|\| )(?:{_NAMES['entry']})")
 _WORD_BREAK = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # "has-sidebar" is no sidebar, WordPress adds a class for each of a post's tags, and "text-center" holds no article.
 _SAYS_NOTHING = re.compile(
     r"(?:^|[-_])(?:has|with|without|no|not|non)[-_].*|^(?:tag|category|format|text|bg)-(?!lead|block|content).*|"
-    r"^elementor-widget.*|^field--?type.*"
+    r"^elementor-widget.*|^field--?type.*|^comments?-(?:open|closed|enabled)$"
 )
 
 
@@ -49,6 +50,8 @@ def role_of(names: str, language: str) -> int:
     parts = (_SAYS_NOTHING.sub("", name) for name in names.split())
     spelled = " | ".join(_WORD_BREAK.sub(" ", part) for part in parts).lower()
     found = sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
+    if _ONLY_ENTRY.search(spelled):
+        return found & ~(Role.JUNK | Role.OTHERS)
     return found | Role.JUNK if found & Role.OTHERS else found
 
 

@@ -37,7 +37,7 @@ def paragraphs(lines: list[Line], language: str) -> list[tuple[Line, str]]:
             groups[-1].append(line)
         else:
             groups.append([line])
-    texts = (" ".join(_without_notice(line.text, language) for line in group) for group in groups)
+    texts = (" ".join(_own_words(line, language) for line in group) for group in groups)
     return [(group[0], _PLACEHOLDER.sub("", text)) for group, text in zip(groups, texts, strict=True)]
 
 
@@ -61,7 +61,7 @@ def _is_text(line: Line, container: Box, reading: Reading) -> bool:
         return False
     if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
-    return not phrases(language, "asides").match(lower) and bool(_without_notice(line.text, language))
+    return not phrases(language, "asides").match(lower) and bool(_own_words(line, language))
 
 
 def _introduces_links(line: Line, reading: Reading) -> bool:
@@ -70,6 +70,12 @@ def _introduces_links(line: Line, reading: Reading) -> bool:
     return any(
         after.is_link and len(after.text) >= 25 for after in reading.layout.lines[line.index + 1 : line.index + 2]
     )
+
+
+def _own_words(line: Line, language: str) -> str:
+    """A paragraph may end in another story's linked title."""
+    pointer = line.linked >= 25 and phrases(language, "pointers").search(line.text.lower())
+    return _without_notice(line.text[: pointer.start()].rstrip() if pointer else line.text, language)
 
 
 def _without_notice(text: str, language: str) -> str:

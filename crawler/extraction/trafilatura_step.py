@@ -39,7 +39,9 @@ def second_opinion(reading: Reading) -> list[Box]:
         box.element.set(_PRUNED, "")
     found = _extract(etree.tostring(layout.root, encoding="unicode", method="html"), f"//*[@{_PRUNED}]")
     said = {tidy(part).removeprefix("- ") for text in found.splitlines() for part in (text, *text.split("|"))}
-    return outermost([line.box for line in left if line.text in said])
+    lines = [line for line in left if line.text in said]
+    is_near = lines and reading.titles_linked(headline.index, lines[0].index) < 3
+    return outermost([line.box for line in lines]) if is_near else []
 
 
 def _extract(html: str, pruned: str | None = None) -> str:

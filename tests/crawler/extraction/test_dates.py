@@ -89,3 +89,10 @@ def test_a_dateline_among_the_paragraphs_dates_the_article():
 def test_todays_date_in_the_articles_own_box_is_believed():
     html = page(f"<article><div>2026-03-20</div>{H1}{p(*BODY)}</article>", head="")
     assert read(html).article.published.date() == NOW.date()
+
+
+@pytest.mark.parametrize("shown", ["2026-03-10 23:30", "2026 m. kovo mėn. 10 d."])
+def test_vilnius_time_that_is_called_utc_stays_on_its_day(shown):
+    head = '<meta property="article:published_time" content="2026-03-10T23:30:00Z">'
+    article = read(page(ARTICLE.replace(H1, f"{H1}<div>{shown}</div>"), head=head)).article
+    assert article.published == PUBLISHED.replace(hour=23)

@@ -1,6 +1,7 @@
 # Each invented page reads best on one line.
 # ruff: noqa: E501
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -70,6 +71,10 @@ LAYOUTS = {
     "links in the body": around(f'<h3>Kiti rašo</h3><ul><li><a href="/k">{OTHER}</a></li></ul>'),
     "list of stories in the body": around(f"<div><h2>Svarbiausia</h2>{teasers(3)}<div>{OTHER}</div></div>"),
     "read also": around('<p><b>Taip pat skaitykite:</b> <a href="/k">„Žalioji varna“ nubausta</a></p>'),
+    "pointer to another story": around(f'<p>Plačiau apie tai skaitykite: <a href="/k">{OTHER[:60]}</a></p>'),
+    "pointer ends the paragraph": ARTICLE.replace(B, f'{B} <b>Taip pat skaitykite:</b> <a href="/k">{OTHER}</a>'),
+    "body also named like furniture": f'{H1}<div class="article-body subscriber-content">{ALL}</div>{teasers()}',
+    "credit in brackets": around(p("Gamyklos cechas (V. Pavardenio nuotr.).")),
     "caption": around(f'<figure><img src="a.jpg"><figcaption>{OTHER}</figcaption></figure>'),
     "unnamed caption": around(f'<div><img src="a.jpg"><div>{OTHER}</div></div>'),
     "credit": around(p("Gamyklos cechas / V. Pavardenio nuotr.")),
@@ -130,6 +135,42 @@ def test_an_article_without_running_prose_is_kept():
     rows = [f"{place} vieta – bendrovė „Gija {place}“, pajamos {90 - place} mln. eurų" for place in range(1, 8)]
     html = page(f"<article>{H1}<ul>{''.join(f'<li>{row}</li>' for row in rows)}</ul></article>{teasers()}")
     assert read(html).article.text.splitlines() == rows
+
+
+@pytest.mark.parametrize("row", ["<p>{}</p>", "{}<br>", "<table><tr><td><p>{}</p></td></tr></table>"])
+def test_a_list_of_short_lines_may_end_the_article(row):
+    rows = [f"{place} vieta – „Gija {place}“" for place in range(1, 6)]
+    html = page(f"{H1}<div>{ALL}{''.join(map(row.format, rows))}</div>")
+    assert read(html).article.text.splitlines() == [LEAD, *BODY, *rows]
+
+
+def test_a_short_body_is_kept_after_a_longer_lead():
+    html = page(
+        f'<div>{H1}<h4 class="intro">{LEAD}</h4></div><div><div class="text">{p("Plėtra tęsis ir kitąmet.")}</div></div>'
+    )
+    assert read(html).article.text == f"{LEAD}\nPlėtra tęsis ir kitąmet."
+
+
+def test_twice_encoded_and_decomposed_letters_are_mended_however_often_a_text_comes():
+    html = page(ARTICLE.replace(A, normalize("NFD", A)).replace("„Užsakymų", "&amp;bdquo;Užsakymų"))
+    assert [read(html).article.text for _ in range(5)] == [TEXT] * 5
+
+
+VERSE = [f"Eilutė apie liną ir gintarą, {number}-oji be taško" for number in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [(f"<div>{p(*VERSE)}</div>", VERSE), (f'<div class="player-text">{p(LEAD, A, B)}</div>', [LEAD, A, B])],
+)
+def test_trafilatura_finds_the_text_that_our_rules_miss(content, text):
+    found = read(page(f'{H1}{content}{teasers()}<div id="komentarai">{COMMENTS}</div>'))
+    assert (found.article.text.splitlines(), found.route) == (text, Route.SECOND_OPINION)
+
+
+def test_the_second_opinion_does_not_look_behind_a_paywall():
+    found = read(page(f'{H1}{p(LEAD)}<div class="paywall">Tik prenumeratoriams</div><div>{p(*VERSE)}</div>'))
+    assert (found.article.text, found.article.paywalled) == (LEAD, True)
 
 
 def test_the_shown_title_wins_over_the_one_for_search_engines():
