@@ -146,7 +146,7 @@ def _scoring(exam: Examination) -> Iterator[Finding]:
         yield Finding(level, f"{waiting} No figure counts them yet.", f"{START} Or run `atgarsis score`.")
     if aside := upkeep.set_aside(exam.conn):
         named = (f"{each.url} ({each.tool}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED])
-        advice = "Figures leave them out. Those with an error are tried again nightly, and all with a new tool version."
+        advice = "Figures leave them out. Once the cause is gone (too little memory, say), run `atgarsis retry`."
         yield Finding(Level.WARNING, f"Articles set aside: {len(aside):,}. {'; '.join(named)}", advice)
 
 

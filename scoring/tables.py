@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
+from scoring.bounded_reading import read_within
 from scoring.decoding import decode
 from scoring.languages import language_data
 from scoring.table_formats import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
@@ -102,10 +103,13 @@ def unaccented(text: str) -> str:
 
 
 def _content(source: Path | Upload) -> bytes:
-    size = len(source.content) if isinstance(source, Upload) else source.stat().st_size
-    if size > LARGEST_FILE:
+    if isinstance(source, Upload):
+        content: bytes | None = source.content
+    else:
+        with source.open("rb") as stream:
+            content = read_within(stream, LARGEST_FILE)
+    if content is None or len(content) > LARGEST_FILE:
         raise UserError(f"the file is larger than {LARGEST_FILE // MEGABYTE} MB. Split it.")
-    content = source.content if isinstance(source, Upload) else source.read_bytes()
     if not content.strip():
         raise UserError("the file is empty.")
     return content

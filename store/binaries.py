@@ -19,13 +19,14 @@ USUAL_PLACES = (
 )
 
 
-def installed() -> dict[int, Path]:
-    """The folder of programs of each major version."""
+def installed(program: str = "initdb") -> dict[int, Path]:
+    """The folder of each major version that has the program. A client's package has no `initdb`."""
     # Without root, `make` puts a conda-forge build inside the virtual environment.
     folders = [Path(sys.prefix) / "postgresql" / "bin"]
     folders += [folder for pattern in USUAL_PLACES for folder in Path("/").glob(pattern)]
     folders += [Path(found).resolve().parent for name in ("pg_dump", "initdb") if (found := shutil.which(name))]
-    return {_major(folder): folder for folder in reversed(dict.fromkeys(folders)) if (folder / "initdb").is_file()}
+    files = [folder / program for folder in reversed(dict.fromkeys(folders))]
+    return {_major(file): file.parent for file in files if file.is_file()}
 
 
 def programs(major: int | None = None) -> Path:
@@ -41,8 +42,8 @@ def programs(major: int | None = None) -> Path:
     return found[wanted]
 
 
-def _major(folder: Path) -> int:
-    printed = subprocess.run([folder / "initdb", "--version"], capture_output=True, text=True, check=False).stdout
+def _major(program: Path) -> int:
+    printed = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
     found = re.search(r"\d+", printed)
     return int(found[0]) if found else 0
 

@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import psycopg
 from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import TupleRow
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 from store.errors import UserError
 
@@ -22,14 +23,21 @@ OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 10, "prepare_t
 KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 APPLICATION = "atgarsis"
 """How a pool's connections show in `pg_stat_activity`."""
+MALFORMED = (
+    "ATGARSIS_DATABASE_URL is not of the form postgresql://user:password@host/database. "
+    "In a password, write @ as %40, / as %2F and % as %25."
+)
 
 
 def connect(url: str) -> Connection:
+    # The library's messages quote what they could not use, and that may be part of the password.
     try:
+        parts = conninfo_to_dict(url)
+        if "://" in url and any("@" in str(parts.get(name, "")) for name in ("host", "port", "dbname")):
+            raise UserError(MALFORMED)
         conn = psycopg.connect(url, client_encoding="utf8", **OPTIONS | KEEPALIVES)
     except psycopg.ProgrammingError:
-        # The library's message quotes the address, password included.
-        raise UserError("ATGARSIS_DATABASE_URL is not of the form postgresql://user:password@host/database.") from None
+        raise UserError(MALFORMED) from None
     _configure(conn)
     return conn
 
@@ -67,8 +75,17 @@ class Database:
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
-        with self._pool.connection() as conn:
-            yield conn
+        try:
+            conn = self._pool.getconn()
+        except PoolTimeout:
+            # The pool says only that it waited. If the server refuses, a connection of our own says why.
+            connect(self.url).close()
+            raise
+        try:
+            with conn:
+                yield conn
+        finally:
+            self._pool.putconn(conn)
 
     def close(self) -> None:
         self._pool.close()

@@ -47,7 +47,7 @@ class Clients:
     @classmethod
     def matching(cls, conn: Connection, url: str, at_least: int = 0) -> Self:
         """Of the server's version or the nearest newer one: older programs cannot do the job."""
-        needed, found = max(conn.info.server_version // 10_000, at_least), installed()
+        needed, found = max(conn.info.server_version // 10_000, at_least), installed("pg_dump")
         major = min((each for each in found if each >= needed), default=None)
         if major is None:
             raise UserError(

@@ -28,6 +28,7 @@ START_SECONDS = 600
 """Recovery after a crash replays up to `max_wal_size` of changes first."""
 LEAST_ROOM = 32 * 2**20
 """Two files of the write-ahead log."""
+NO_ROOM = "Its disk is full. Free some space, deleting nothing inside the database's folder."
 OPTIONS = {
     "listen_addresses": "",
     "port": "5432",
@@ -106,6 +107,9 @@ class PrivateServer:
                 return process
         return None
 
+    def has_no_room(self) -> bool:
+        return shutil.disk_usage(self.folder).free < LEAST_ROOM
+
     @contextmanager
     def _alone(self) -> Iterator[None]:
         with (self.folder / "start.lock").open("a") as lock:
@@ -180,8 +184,8 @@ class PrivateServer:
 
     def _last_words(self) -> str:
         # A full disk has no room for the log line that would say so.
-        if shutil.disk_usage(self.folder).free < LEAST_ROOM:
-            return "Its disk is full. Free some space, deleting nothing inside that folder."
+        if self.has_no_room():
+            return NO_ROOM
         newest = max([self.folder / "start.log", *self._data.glob("log/*.log")], key=lambda log: log.stat().st_mtime)
         return " ".join(newest.read_text(errors="replace").splitlines()[-4:])
 

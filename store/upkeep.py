@@ -9,6 +9,7 @@ from psycopg import sql
 
 from store.database import APPLICATION, Connection, column, scalar
 from store.locks import unlock
+from store.tones import MAX_TRIES
 
 # What a command or an idle worker writes into a database that has no articles, and would write again.
 BOOKKEEPING = ("migrations", "tool_versions", "workers", "runs", "portals", "crawls", "crawl_states", "sightings")
@@ -86,6 +87,11 @@ def set_aside(conn: Connection) -> list[SetAside]:
            ORDER BY published DESC"""
     )
     return [SetAside(*row) for row in rows]
+
+
+def forget_failures(conn: Connection) -> set[int]:
+    """Of the articles that were set aside, which it gives. They are pending again once recounted."""
+    return set(column(conn, "DELETE FROM attempts WHERE tries >= %s RETURNING article", [MAX_TRIES]))
 
 
 def last_heartbeat(conn: Connection) -> datetime | None:

@@ -21,9 +21,11 @@ def extract(
     from w3lib.encoding import html_to_unicode
 
     from atgarsis.settings import read_settings
-    from crawler import extraction
+    from crawler import extraction, limits
     from crawler.portal import load_portals, portal_for
+    from scoring.bounded_reading import read_within
     from store.errors import UserError
+    from store.troubles import Trouble
 
     settings = read_settings()
     catalogue = load_portals(settings.home / "portals")
@@ -33,7 +35,12 @@ def extract(
     if missing := [str(file) for file in files if not file.exists()]:
         raise UserError(f"There is no such file: {', '.join(missing)}")
     for file in files:
-        _, html = html_to_unicode(None, file.read_bytes())
+        with file.open("rb") as stream:
+            content = read_within(stream, limits.PAGE_BYTES)
+        if content is None:
+            typer.echo(json.dumps({"file": str(file), "skipped": Trouble.TOO_LARGE}, ensure_ascii=False))
+            continue
+        _, html = html_to_unicode(None, content)
         outcome = extraction.extract(html, url, portal, datetime.now(UTC), settings.language)
         if isinstance(outcome, extraction.Skipped):
             found: dict[str, object] = {"skipped": outcome.reason}

@@ -44,6 +44,20 @@ def status(
 
 
 @app.command()
+def retry() -> None:
+    """Make the articles that were set aside pending again, even those that crashed the model."""
+    from atgarsis.settings import read_settings
+    from atgarsis.wiring import open_database
+    from scoring.counting import recount
+    from store import upkeep
+    from store.locks import writing
+
+    with open_database(read_settings()) as database, database.connection() as conn, writing(conn):
+        recount(conn, articles := upkeep.forget_failures(conn))
+    print(f"Articles pending again: {len(articles):,}. The worker or `atgarsis score` scores them.", file=sys.stderr)
+
+
+@app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
     """Write the whole database to one file. Atgarsis can keep running."""
     from atgarsis.backups import back_up

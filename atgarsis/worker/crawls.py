@@ -2,8 +2,9 @@
 
 import logging
 import threading
+import time
 from collections.abc import Collection
-from datetime import UTC, timedelta
+from datetime import timedelta
 
 from atgarsis.crawling import Crawling, Report, Selection, select_portals
 from atgarsis.settings import Settings
@@ -20,16 +21,18 @@ from store.troubles import Trouble
 log = logging.getLogger(__name__)
 
 JOBS = (Job.CRAWL, Job.ADD_ARTICLE)
-BACKFILL_REST = timedelta(minutes=5)
-PAUSES = (0, 2, 5)
-"""Seconds before each try. A killed crawl's process, or a restarted database, is no fault of the portal's."""
+BACKFILL_REST, FIRST_RETRY, LONGEST_RETRY = 300, 4, 3600
+"""Seconds."""
 
 
 class Crawls:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
         self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
         self._give_way = threading.Event()
-        self._backfill_from = clock().astimezone(UTC)
+        self._backfill_from = self._retry_from = 0.0
+        self._unfinished: set[str] = set()
+        """Portals whose crawl crashed, as all do on a full disk, or met a dying crawl's lock. They are tried soon."""
+        self._retry_pause = FIRST_RETRY
         # A mistake in ATGARSIS_PORTALS is refused at the start.
         select_portals(settings)
 
@@ -49,7 +52,9 @@ class Crawls:
             self._record(schedule.NIGHTLY, CrawlKind.NIGHTLY)
         elif schedule.interval_is_over(latest, timedelta(minutes=self._settings.poll_minutes), now):
             self._record(schedule.POLL, CrawlKind.POLL)
-        elif now >= self._backfill_from:
+        elif self._unfinished and time.monotonic() >= self._retry_from:
+            self._retry()
+        elif time.monotonic() >= self._backfill_from:
             self._backfill()
 
     def give_way(self) -> None:
@@ -72,24 +77,28 @@ class Crawls:
     def _backfill(self) -> None:
         report = self._crawling(self._give_way).backfill()
         if not report.more:
-            self._backfill_from = self._clock().astimezone(UTC) + BACKFILL_REST
-        if crashed := _having(report, Trouble.CRASHED):
-            schedule.attempt("backfill", lambda: self._crawl(CrawlKind.NIGHTLY, crashed, self._give_way))
+            self._backfill_from = time.monotonic() + BACKFILL_REST
+        self._unfinished.update(_crashed(report))
+
+    def _retry(self) -> None:
+        names = sorted(self._unfinished)
+        schedule.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._give_way))
+        self._retry_from = time.monotonic() + self._retry_pause
+        self._retry_pause = min(2 * self._retry_pause, LONGEST_RETRY) if self._unfinished else FIRST_RETRY
 
     def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> str:
         """Raises UserError if a portal failed."""
-        stored, failures = 0, dict[str, str]()
-        for pause in PAUSES:
-            report = Report() if stop.wait(pause) else self._crawling(stop).crawl(kind, self._enabled(names))
-            if stop.is_set():
-                raise schedule.Stopped
-            stored += report.stored
-            failures = {name: why for name, why in failures.items() if name not in (names or ())} | report.failures
-            if not (names := _having(report, Trouble.CRASHED, Trouble.BUSY)):
-                break
-        self._backfill_from = self._clock().astimezone(UTC)
-        failures |= dict.fromkeys(report.busy if kind is CrawlKind.NIGHTLY else (), Trouble.BUSY.words)
-        outcome = " ".join([f"New articles: {stored}.", *(f"{name}: {why}" for name, why in failures.items())])
+        report = self._crawling(stop).crawl(kind, self._enabled(names))
+        if stop.is_set():
+            raise schedule.Stopped
+        self._backfill_from = 0
+        failures = report.failures
+        if kind is CrawlKind.NIGHTLY:
+            self._unfinished -= {each.portal for each in report.outcomes}
+            self._unfinished.update(report.busy)
+            failures |= dict.fromkeys(report.busy, Trouble.BUSY.words)
+        self._unfinished.update(_crashed(report))
+        outcome = " ".join([f"New articles: {report.stored}.", *(f"{name}: {why}" for name, why in failures.items())])
         if failures:
             raise UserError(outcome)
         log.info("Crawled. %s", outcome)
@@ -111,5 +120,5 @@ class Crawls:
         return Crawling(self._settings, self._database, self._clock, stop)
 
 
-def _having(report: Report, *troubles: Trouble) -> list[str]:
-    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason in troubles]
+def _crashed(report: Report) -> list[str]:
+    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason is Trouble.CRASHED]

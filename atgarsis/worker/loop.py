@@ -26,6 +26,7 @@ from store.errors import UserError
 from store.locks import attempt_lock
 from store.records import Clock
 from store.requests import Job, Request
+from store.server import NO_ROOM, PrivateServer
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class Worker:
 
     def _jobs(self) -> list[tuple[str, Callable[[], object], int]]:
         return [
-            ("database", lambda: revive_database(self._settings), TICK),
+            ("database", self._watch_database, TICK),
             ("heartbeat", self._beat, TICK),
             ("crawling", lambda: self._alone("crawling", self._crawls.take_turn), TICK),
             ("chores", lambda: self._alone("chores", self._chores.take_turn), 2 * TICK),
@@ -83,6 +84,11 @@ class Worker:
             return []
         alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
         return [("alerts", lambda: self._alone("alerts", alerting.take_turn), 5)]
+
+    def _watch_database(self) -> None:
+        revive_database(self._settings)
+        if not self._settings.database_url and PrivateServer(self._settings.home).has_no_room():
+            raise UserError(NO_ROOM)
 
     def _score(self) -> bool:
         self._batch_began = time.monotonic()

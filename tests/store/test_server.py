@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from store.binaries import programs
 from store.database import Database, connect, scalar
@@ -65,6 +66,20 @@ def test_data_and_pool_survive_kill_9(server):
         server.start()
         with database.connection() as conn:
             assert scalar(conn, "TABLE kept") == 7
+
+
+def test_a_server_whose_socket_was_cleared_from_tmp_is_started_again(server):
+    with server.running() as url:
+        shutil.rmtree(conninfo_to_dict(url)["host"])
+        server.start()
+        connect(url).close()
+
+
+@pytest.mark.parametrize("password", ["sla@pta", "sla/pta", "sla?pta@", "sla%pta"])
+def test_a_password_that_breaks_the_address_is_not_repeated(password):
+    with pytest.raises(UserError, match="write @ as %40") as refusal:
+        connect(f"postgresql://agentura:{password}@%2Fnesamas/atgarsis")
+    assert "pta" not in str(refusal.value)
 
 
 def test_a_pid_file_that_names_another_process_is_ignored(server):

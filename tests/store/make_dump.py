@@ -1,0 +1,83 @@
+"""Adds this schema's dump to `dumps`, with the figures that it gave: `python -m tests.store.make_dump`.
+
+Run it at each release that has a new migration, and keep the older dumps. Everything in them is invented.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+
+from atgarsis.demo import demo_companies, serve_demo
+from atgarsis.settings import PREFIX
+from atgarsis.wiring import now
+from dashboard.report.editions import Commission, report_for
+from scoring.companies import save_company
+from scoring.corrections import correct, undo
+from scoring.figures.scope import Scope
+from scoring.validation.coding import code
+from scoring.validation.sampling import draw
+from store import articles, coding, companies, upkeep
+from store.corrections import Correction, Kind, Signature
+from store.database import column, connect
+from store.dumps import Clients
+from store.records import Tone
+from store.schema import migrate
+from store.server import PrivateServer
+
+DUMPS = Path(__file__).parent / "dumps"
+DAYS = 10
+WHO = "Bandymas"
+
+
+def add_peoples_work(conn, moment):
+    first, second, third = column(conn, "SELECT DISTINCT article FROM counts ORDER BY 1 LIMIT 3")
+    title, signed = articles.by_ids(conn, [first])[first].article.title, Signature(WHO, moment, "Išgalvota priežastis")
+    correct(conn, Correction(first, Kind.TONE, signed, sentence=title, tone=Tone.POSITIVE))
+    correct(conn, Correction(second, Kind.EXCLUSION, signed))
+    undo(conn, correct(conn, Correction(third, Kind.EXCLUSION, signed)), signed)
+    draw(conn, coding.Unit.SENTENCE, 6, "lt", WHO, moment, Random(1))
+    for item in coding.items(conn):
+        code(conn, item.id, WHO, Tone(item.id % 3 - 1), moment)
+    scope = Scope(moment.date(), "lexicon")
+    report_for(conn, Commission(companies.tracked(conn)[0], moment.date(), scope, "lt", demo=True), WHO, moment)
+
+
+def main():
+    moment = now()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serve_demo(Path(folder), moment) as portals,
+        PrivateServer(Path(folder)).running() as url,
+        connect(url) as conn,
+    ):
+        settings = {"HOME": folder, "PORTALS": ",".join(portals), "TONE_TOOLS": "lexicon", "RAW_PAGE_DAYS": "0"}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
+        environment |= {PREFIX + name: value for name, value in settings.items()}
+
+        def run(*command):
+            return subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+
+        atgarsis = (sys.executable, "-m", "atgarsis")
+        migrate(conn)
+        for company in demo_companies():
+            save_company(conn, company)
+        run(*atgarsis, "crawl", "--since", str(moment.date() - timedelta(days=DAYS)))
+        run(*atgarsis, "score")
+        add_peoples_work(conn, moment)
+
+        dump = DUMPS / f"schema-{upkeep.schema_number(conn):04}.sql"
+        script = run(Clients.matching(conn, url).folder / "pg_dump", "--no-owner", "--no-privileges", url)
+        # Comments, and lines that only a recent psql or server knows.
+        script = re.sub(rb"(?m)^(--( .*)?|\\(un)?restrict .*|SET transaction_timeout .*)?\n", b"", script)
+        dump.write_bytes(b"-- Made by tests/store/make_dump.py. The companies and articles are invented.\n" + script)
+        dump.with_suffix(".csv").write_bytes(run(*atgarsis, "export", "companies"))
+    print(dump)
+
+
+if __name__ == "__main__":
+    main()
