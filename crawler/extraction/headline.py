@@ -29,10 +29,11 @@ def find_headline(layout: Layout, markup: Markup, site: str) -> Line | None:
             continue
         text = bare(_COMMENT_COUNT.sub("", line.text))
         share = max((len(text) / len(title) for title in declared if text and text in title), default=0)
-        if not text or not (tag == "h1" or share) or _as_in_address(text) in names or _is_logo(line):
+        is_main = tag == "h1" or (tag and not line.is_link and _is_marked_as_headline(line))
+        if not text or not (is_main or share) or _as_in_address(text) in names or _is_logo(line):
             continue
         score = 2 + share if share > 0.4 or (tag and text in whole_parts) else 0
-        score += 1.5 + min(len(text), 40) / 100 if tag == "h1" else 0.5 * bool(tag)
+        score += 1.5 + min(len(text), 40) / 100 if is_main else 0.5 * bool(tag)
         elsewhere = any(box.role & _ELSEWHERE for box in islice(line.box.upwards(), 3))
         score -= 1.2 * (line.is_link + elsewhere)
         # The title may also name the site or the section, whose heading then comes first.
@@ -55,6 +56,11 @@ def _site_names(markup: Markup, site: str) -> set[str]:
 
 def _as_in_address(name: str) -> str:
     return re.sub("[^a-z0-9]", "", normalize("NFD", name.lower()))
+
+
+def _is_marked_as_headline(line: Line) -> bool:
+    element = line.box.element
+    return "entry-title" in element.get("class", "").split() or element.get("itemprop") == "headline"
 
 
 def _is_logo(line: Line) -> bool:

@@ -178,6 +178,15 @@ def test_the_shown_title_wins_over_the_one_for_search_engines():
     assert read(html).article.title == TITLE
 
 
+def test_a_marked_heading_of_any_rank_wins_over_the_title_for_search_engines():
+    html = page(
+        f'<div><h4 class="entry-title">{TITLE}</h4>{ALL}</div>',
+        head=DATED + json_ld(headline="Nauja gamykla"),
+        title="Nauja gamykla",
+    )
+    assert read(html).article.title == TITLE
+
+
 def test_without_a_heading_the_title_loses_the_sites_name():
     html = page(f"<div>{ALL}</div>", head=f'{DATED}<meta property="og:title" content="{TITLE} - Zinios.lt">')
     assert read(html).article.title == TITLE
