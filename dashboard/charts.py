@@ -29,7 +29,7 @@ def history(rolling: list[Point], months: list[Month], picked: Window | None, lo
     monthly = [month.reputation.ari.mean for month in months if month.reputation.ari]
     layout |= {
         "yaxis": _index_axis(_ends(rolling)) | {"domain": [0.5, 0.96]},
-        "yaxis2": _index_axis(monthly) | {"domain": [0.23, 0.42], "nticks": 4},
+        "yaxis2": _index_axis(monthly) | {"domain": [0.23, 0.41], "nticks": 4},
         "yaxis3": _AXIS | {"domain": [0, 0.15], "nticks": 3, "rangemode": "tozero"},
         "annotations": [
             _title(locale.say("ARI% of the period up to each day, with its margin"), 0.96),

@@ -64,7 +64,7 @@ def _fields(visit: Visit, saved: Company, groups: list[str]) -> Company:
         return tuple(typed.splitlines())
 
     name = st.text_input(say("Name"), saved.name, LONGEST_NAME, f"name-{saved.id}", live=True)
-    aliases = names("aliases", say("Other and former names"), say("One a line. Endings are found without you."))
+    aliases = names("aliases", say("Other and former names"), say("One a line. Endings are found for you."))
     chosen = st.multiselect(
         say("Groups"),
         groups,

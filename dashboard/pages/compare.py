@@ -17,15 +17,17 @@ def show(visit: Visit) -> None:
     chosen = [rival.standing.company for rival in view.rivals]
     names = {company.id: company.name for company in (*companies, *chosen)}
     draw(visit, "compare_head.html")
+    st.multiselect(
+        say("Your client first, then its rivals"),
+        names,
+        format_func=names.__getitem__,
+        max_selections=compare.MOST,
+        select_all=False,
+        wrap=True,
+        placeholder=say("Choose companies"),
+        **controls.bound(visit, "company", [company.id for company in chosen], picked=True, client=None),
+    )
     with controls.bar():
-        st.multiselect(
-            say("Your client first, then its rivals"),
-            names,
-            format_func=names.__getitem__,
-            max_selections=compare.MOST,
-            select_all=False,
-            **controls.bound(visit, "company", [company.id for company in chosen], picked=True, client=None),
-        )
         controls.period_filters(visit)
     draw(visit, "compare.html", view=view)
     if any(point.ari for rival in view.rivals for point in rival.rolling):

@@ -104,6 +104,10 @@ def _open(page: Page, visit: Visit) -> None:
         return
     with TURNS:
         changing = _guarded(page, visit)
+    with st.container(key="foot", horizontal=True, vertical_alignment="center"):
+        draw(visit, "foot.html")
+        if visit.signed_in:
+            st.button(visit.locale.say("Sign out"), type="tertiary", on_click=st.logout)
     busy = time.monotonic() - started
     st.set_page_config(
         run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / MOST_OF_THE_TIME)
@@ -143,5 +147,4 @@ def _show(page: Page, visit: Visit) -> bool:
         )
     with st.container(key=f"page{page.path.replace('/', '-')}"):
         (welcome.first_run if page.needs_companies and not has_companies else page.show)(visit)
-    draw(visit, "foot.html")
     return state.changing

@@ -12,7 +12,9 @@ from scoring.starter import starter_companies
 def sign_in(visit: Visit) -> None:
     say, refused = visit.locale.say, bool(st.user.get("is_logged_in"))
     draw(visit, "sign_in.html", refused=refused, email=st.user.get("email"))
-    if not refused:
+    if refused:
+        st.button(say("Use another account"), on_click=st.logout)
+    else:
         st.button(say("Sign in"), type="primary", on_click=st.login)
 
 

@@ -11,6 +11,25 @@
     setTimeout(() => (running() && Date.now() < deadline ? afterRun(action, deadline) : action()), 150);
   }
 
+  function go(address) {
+    history.pushState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+  }
+
+  // Signing in always ends on the first page, so the address that was asked for is kept meanwhile.
+  afterRun(() => {
+    const asked = sessionStorage.getItem("asked");
+    sessionStorage.removeItem("asked");
+    if (document.querySelector(".sign-in")) sessionStorage.setItem("asked", location.href);
+    else if (asked) go(asked);
+  });
+
+  const reveal = (id) => afterRun(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" }));
+
+  document.addEventListener("pointerdown", (event) => {
+    if (event.target.closest(".st-key-trend")) setTimeout(reveal, 500, "picked");
+  });
+
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='/']");
     for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -22,9 +41,8 @@
     if (!link || modified || link.target || link.hasAttribute("download")) return;
     event.preventDefault();
     const elsewhere = subject(link) !== subject(location);
-    history.pushState(null, "", link.pathname + link.search);
-    dispatchEvent(new PopStateEvent("popstate"));
+    go(link.pathname + link.search);
     if (elsewhere) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
-    if (link.hash) afterRun(() => document.getElementById(link.hash.slice(1))?.scrollIntoView({ block: "nearest" }));
+    if (link.hash) reveal(link.hash.slice(1));
   });
 })();

@@ -19,7 +19,6 @@ from scoring.figures.trend import Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
 from store import articles, reports
 from store.articles import Heading
-from store.counts import Counts
 from store.database import Connection, snapshot
 from store.records import Company, Tone
 from store.reports import Edition
@@ -85,7 +84,7 @@ def load(conn: Connection, visit: Visit) -> Profile:
             trend.recent(history, scope),
             trend.rolling(history, scope),
             trend.monthly(history, scope),
-            _picked(conn, visit, history),
+            _picked(conn, visit, company),
             since,
             movement,
             articles.headings(conn, [each.article for each in movement.contributions[:SHOWN]] if movement else []),
@@ -97,8 +96,8 @@ def load(conn: Connection, visit: Visit) -> Profile:
         )
 
 
-def _picked(conn: Connection, visit: Visit, history: Counts) -> Picked | None:
+def _picked(conn: Connection, visit: Visit, company: Company) -> Picked | None:
     if not (window := asked_window(visit)):
         return None
-    found, scope = window.cut(history), visit.scope
+    found, scope = visit.scope.load(conn, [company.id], window), visit.scope
     return Picked(window, headline(found, scope), lines(conn, Selection(Order.WORST).of(found, scope)[:SHOWN], scope))

@@ -7,7 +7,7 @@ from dashboard.views.frame import Basis, basis, in_group
 from dashboard.views.paging import Paging, paging
 from dashboard.visit import Visit
 from scoring.figures.estimates import Estimate
-from scoring.figures.reputation import Standing, group_reputation, ranking
+from scoring.figures.reputation import Standing, load_for_ranking, rank, reputation
 from scoring.validation.error_rates import error_corrected
 from store.database import Connection, snapshot
 
@@ -42,9 +42,11 @@ def listed(standings: list[Standing], visit: Visit) -> list[Standing]:
 
 
 def load(conn: Connection, visit: Visit) -> Overview:
+    scope = visit.scope
     with snapshot(conn):
         companies = in_group(conn, visit)
-        standings = ranking(conn, visit.scope, companies)
+        counts = load_for_ranking(conn, scope, companies)
+        standings = rank(counts, scope, companies)
         ranked = [row for row in standings if row.reputation.ari and not row.reputation.ari.too_few]
         found = listed(standings, visit)
         page = paging(visit.address, len(found), PAGE)
@@ -54,6 +56,6 @@ def load(conn: Connection, visit: Visit) -> Overview:
             len(companies),
             found[page.rows],
             page,
-            error_corrected(conn, visit.scope, [row.company.id for row in found[page.rows]]),
-            basis(conn, visit, group_reputation(conn, visit.scope, companies)),
+            error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
+            basis(conn, visit, reputation(scope.pooled(scope.window.cut(counts)), scope)),
         )

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
-from store.health import PortalHealth, State, portal_health
 
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, entries
@@ -16,6 +15,7 @@ from scoring.figures.spikes import Spike, spikes
 from store import arrivals, mentions
 from store.counts import Counts, Flag
 from store.database import Connection, snapshot
+from store.health import PortalHealth, State, portal_health
 from store.records import Company, day_of
 
 FOUND_LATE = timedelta(days=1)

@@ -100,10 +100,21 @@ class Standing:
 
 
 def ranking(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[Standing]:
+    return rank(load_for_ranking(conn, scope, companies), scope, companies)
+
+
+def load_for_ranking(conn: Connection, scope: Scope, companies: Sequence[Company]) -> Counts:
+    """The window, and the days before it that the change needs."""
+    return scope.load(conn, [company.id for company in companies], Window(_earlier(scope).first, scope.as_of))
+
+
+def _earlier(scope: Scope) -> Window:
+    return replace(scope, as_of=scope.as_of - CHANGE_OVER).window
+
+
+def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[Standing]:
     """The best first; then those with too few stories to rank, and those with none."""
-    earlier = replace(scope, as_of=scope.as_of - CHANGE_OVER)
-    found = scope.load(conn, [company.id for company in companies], Window(earlier.window.first, scope.as_of))
-    now, before = scope.window.cut(found), scope.counted(earlier.window.cut(found))
+    now, before = scope.window.cut(found), scope.counted(_earlier(scope).cut(found))
     voices = len(scope.counted(now))
     standings = []
     for company in companies:

@@ -54,11 +54,11 @@ def site(database_url, tmp_path_factory):
 
 
 @contextmanager
-def signed_in(window, site, who):
+def signed_in(window, site, who, path="/"):
     window.clear_cookies()
     with window.new_page() as page:
         analyst = Analyst(page, site)
-        analyst.open("/")
+        analyst.open(path)
         expect(page.locator("body")).not_to_contain_text("Rytmetis")
         analyst.press("Sign in")
         analyst.follow(who)
@@ -72,14 +72,13 @@ def status(analyst, path):
 
 
 def test_an_editor_corrects_under_their_own_name_until_signing_out(window, site, conn):
-    with signed_in(window, site, "editor") as analyst:
-        analyst.go("Today")
+    with signed_in(window, site, "editor", "/today") as analyst:
         analyst.follow(agency.CRISIS)
         analyst.press("Leave out")
         analyst.sees("Corrected.")
         assert [each.made.who for each in corrections.history(conn)] == ["redaktore@agentura.example"]
         assert status(analyst, f"/report?company=1&month={now().date()}") == 200
-        analyst.follow("Sign out")
+        analyst.press("Sign out")
         analyst.sees("Sign in with your work account")
         assert status(analyst, TABLE) == status(analyst, "/report?edition=1") == 403
 
@@ -91,7 +90,7 @@ def test_a_viewer_reads_and_downloads_but_changes_nothing(window, site):
         for path in ("/companies?do=edit&company=1", "/article?article=1&sentence=1", "/sources"):
             analyst.open(path)
             analyst.sees("viewer")
-            expect(analyst.page.get_by_test_id("stButton")).to_have_count(0)
+            expect(analyst.page.get_by_test_id("stButton").locator("button:visible")).to_have_text(["Sign out"])
 
 
 def test_someone_not_on_the_list_gets_nothing(window, site):

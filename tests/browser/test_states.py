@@ -1,5 +1,8 @@
 """The dashboard with nothing in it, with its database gone, and asked for by strangers."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import httpx
 import psutil
 import pytest
@@ -8,6 +11,7 @@ from playwright.sync_api import expect
 from atgarsis.wiring import now
 from scoring.starter import starter_companies
 from store import companies
+from store.database import scalar
 from tests.dashboard.pages import agency
 from tests.newsroom import track
 
@@ -64,3 +68,12 @@ def test_it_listens_on_loopback_alone_and_refuses_a_port_in_use(dashboard, cli):
     listening = [each.laddr for each in psutil.net_connections("tcp") if each.status == psutil.CONN_LISTEN]
     assert [address.ip for address in listening if address.port == port] == ["127.0.0.1"]
     assert "Address already in use" in cli("dashboard", "--port", port, check=False).stderr
+
+
+def test_twenty_downloads_at_once_share_one_small_pool(dashboard, conn, admin):
+    agency.furnish(conn, now())
+    fetch = partial(httpx.get, trust_env=False, timeout=60)
+    with ThreadPoolExecutor(20) as analysts:
+        answers = list(analysts.map(fetch, [f"{dashboard}/download?table=companies"] * 20))
+    assert {(answer.status_code, answer.text) for answer in answers} == {(200, answers[0].text)}
+    assert scalar(admin, "SELECT count(*) FROM pg_stat_activity WHERE datname = %s", [conn.info.dbname]) <= 8 + 1

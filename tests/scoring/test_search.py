@@ -19,7 +19,10 @@ def conn(new_database):
     with connect(new_database()) as conn:
         track(conn, "Rytmetis")
         days = [NOW - timedelta(days=back) for back in range(len(TITLES))]
-        publish(conn, *(article(t, "Posėdis vyks.", published=d, portal=f"p{d.day}") for t, d in zip(TITLES, days, strict=True)))
+        publish(
+            conn,
+            *(article(t, "Posėdis vyks.", published=d, portal=f"p{d.day}") for t, d in zip(TITLES, days, strict=True)),
+        )
         yield conn
 
 

@@ -110,8 +110,8 @@ def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
 def test_what_stops_the_work_is_said(conn, visit):
     at = visit("/")
     assert "The worker is not running." in notices(conn, at)
-    assert "no portal is crawled" in notices(conn, at)
     agency.report_for_work(conn, NOW, "The model <x> is missing.")
+    assert "no portal is crawled" in notices(conn, at)
     assert "The model &lt;x&gt; is missing." in notices(conn, at)
     assert "is invented" in render(replace(at, site=replace(at.site, demo=True)), "top.html", pages=(), languages={})
 
