@@ -1,11 +1,20 @@
 """The text that a command is given."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
+from scoring.bounded_reading import read_within
 from scoring.decoding import decode
+from store.errors import UserError
+
+LARGEST_MEGABYTES = 100
 
 
 def read_text(file: Path | None) -> str:
     """The file's text, or standard input's for no file or `-`."""
-    return decode(sys.stdin.buffer.read() if file is None or str(file) == "-" else file.read_bytes())
+    with nullcontext(sys.stdin.buffer) if file is None or str(file) == "-" else file.open("rb") as stream:
+        content = read_within(stream, LARGEST_MEGABYTES * 2**20)
+    if content is None:
+        raise UserError(f"The text is larger than {LARGEST_MEGABYTES} MB. Give it in parts.")
+    return decode(content)

@@ -1,6 +1,7 @@
 """Reading a user's file, which may be huge, or a pipe that never ends."""
 
 import os
+from contextlib import suppress
 from typing import BinaryIO
 
 PIECE = 2**20
@@ -8,8 +9,10 @@ PIECE = 2**20
 
 def read_within(stream: BinaryIO, limit: int) -> bytes | None:
     """All of it, or None as soon as it is known to have more bytes than that."""
-    if os.fstat(stream.fileno()).st_size > limit:
-        return None
+    # Only a real file knows its size beforehand.
+    with suppress(OSError):
+        if os.fstat(stream.fileno()).st_size > limit:
+            return None
     pieces, size = [], 0
     while piece := stream.read(PIECE):
         size += len(piece)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from psycopg import errors
+
 from store.database import Connection, column, scalar
 from store.errors import UserError
 
@@ -12,6 +14,16 @@ OLDEST_SERVER = 15
 def migrate(conn: Connection, folder: Path = MIGRATIONS) -> None:
     """Applies what is missing, all or nothing."""
     _check_server(conn)
+    try:
+        _apply(conn, folder)
+    except (errors.InsufficientPrivilege, errors.ReadOnlySqlTransaction) as error:
+        raise UserError(
+            f"The database refuses: {error.diag.message_primary}. Atgarsis needs one that it can write to, "
+            "owned by its account (ALTER DATABASE name OWNER TO account)."
+        ) from None
+
+
+def _apply(conn: Connection, folder: Path) -> None:
     files = {int(file.name[:4]): file for file in sorted(folder.glob("*.sql"))}
     with conn.transaction():
         conn.execute("SELECT pg_advisory_xact_lock(hashtextextended('migrating', 0))")

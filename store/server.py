@@ -71,6 +71,8 @@ class PrivateServer:
         """Returns once the server answers, having made or started it if need be."""
         with self._alone():
             if not self._data.exists():
+                # One may still be running on a folder that was moved or deleted, and would answer in its place.
+                self._stop()
                 self._create()
             if PGconn.ping(self.url.encode()) != Ping.OK:
                 self._bring_up()
@@ -100,11 +102,12 @@ class PrivateServer:
             raise
 
     def process(self) -> psutil.Process | None:
-        """The server's main process. Its pid file outlives a crash, and the number may since have been reused."""
-        with suppress(OSError, ValueError, psutil.Error):
-            process = psutil.Process(int((self._data / "postmaster.pid").read_text().partition("\n")[0]))
-            if f"unix_socket_directories={self._sockets}" in process.cmdline():
-                return process
+        """The server's main process. Its pid files outlive a crash, and the number may since have been reused."""
+        for file in (self._data / "postmaster.pid", self._sockets / f".s.PGSQL.{OPTIONS['port']}.lock"):
+            with suppress(OSError, ValueError, psutil.Error):
+                process = psutil.Process(int(file.read_text().partition("\n")[0]))
+                if f"unix_socket_directories={self._sockets}" in process.cmdline():
+                    return process
         return None
 
     def has_no_room(self) -> bool:

@@ -212,7 +212,8 @@ def test_the_path_to_a_newer_postgresql(cli, home, source, file, tmp_path, monke
     oldest, newest = min(installed()), max(installed())
     with monkeypatch.context() as patch:
         patch.setenv("PATH", os.defpath)
-        cli("restore", file)
+        cli("status")
+    cli("restore", file)
     assert f"PostgreSQL {oldest} in" in cli("status").stdout
 
     cli("backup", tmp_path / "before")

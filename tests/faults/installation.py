@@ -155,6 +155,7 @@ class Installation:
         for process in (process for _ in range(2) for process in self.processes()):
             with suppress(psutil.Error):
                 process.kill()
+        self.wait_until(lambda: not self.processes())
         if self.server.process():
             with self.server.running():
                 pass

@@ -26,3 +26,11 @@ def test_a_malformed_address_is_not_repeated():
     with pytest.raises(UserError) as refusal:
         connect("postgres:/user:secret@host")
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("setting", ["ROLE pg_monitor", "default_transaction_read_only = on"])
+def test_an_account_that_cannot_write_is_told_what_it_needs(new_database, setting):
+    with connect(new_database(migrated=False)) as conn:
+        conn.execute(f"SET {setting}")
+        with pytest.raises(UserError, match="owned by its account"):
+            migrate(conn)

@@ -75,6 +75,17 @@ def test_a_server_whose_socket_was_cleared_from_tmp_is_started_again(server):
         connect(url).close()
 
 
+def test_a_server_left_running_on_a_deleted_folder_does_not_stand_in_for_the_new_one(tmp_path):
+    server = PrivateServer(tmp_path)
+    server.folder.mkdir()
+    server.start()
+    left = server.process()
+    shutil.rmtree(server.folder)
+    with server.running() as url, connect(url) as conn:
+        conn.execute("CREATE TABLE new ()")
+        assert server.process() not in (left, None)
+
+
 @pytest.mark.parametrize("password", ["sla@pta", "sla/pta", "sla?pta@", "sla%pta"])
 def test_a_password_that_breaks_the_address_is_not_repeated(password):
     with pytest.raises(UserError, match="write @ as %40") as refusal:
