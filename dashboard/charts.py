@@ -1,4 +1,4 @@
-"""Plotly charts of figures through time. Each point carries the days of its articles, for a click to open."""
+"""Plotly charts of figures through time. Each point carries its days and company, for a click to open."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -12,7 +12,7 @@ from dashboard.locale import Locale
 from scoring.figures.estimates import Estimate
 from scoring.figures.scope import DAY, Window
 from scoring.figures.trend import Month, Point
-from store.records import Tone
+from store.records import Company, Tone
 
 CONFIG = {"displayModeBar": False, "responsive": True}
 COLOURS = {Tone.NEGATIVE: palette.NEGATIVE, Tone.NEUTRAL: "#c4c8cd", Tone.POSITIVE: palette.POSITIVE}
@@ -41,16 +41,18 @@ def history(rolling: list[Point], months: list[Month], picked: Window | None, lo
     if picked and picked in [month.window for month in months]:
         across = {"x0": picked.first, "x1": picked.last + DAY, "yref": "paper", "y0": 0, "y1": 0.42}
         layout["shapes"].append(across | {"fillcolor": palette.ACCENT_TINT, "line": {"width": 0}, "layer": "below"})
-    traces = [*_bands(rolling, palette.ACCENT), *_lines(rolling, palette.ACCENT, "", locale), *_bars(months, locale)]
+    traces = [*_bands(rolling, palette.ACCENT), *_lines(rolling, palette.ACCENT, None, locale), *_bars(months, locale)]
     return go.Figure(traces, layout)
 
 
-def rivals(series: Sequence[tuple[str, str, list[Point]]], locale: Locale) -> go.Figure:
-    """Each is a name, a colour and a rolling figure."""
+def rivals(series: Sequence[tuple[Company, str, list[Point]]], locale: Locale) -> go.Figure:
+    """Each is a company, a colour and a rolling figure."""
     layout = _layout(series[0][2], locale, height=340)
     layout["yaxis"] = _index_axis([end for *_, points in series for end in _ends(points)])
-    bands = [band for _, colour, points in series for band in _bands(points, colour)]
-    lines = [line for name, colour, points in series for line in _lines(points, colour, name, locale)]
+    # Three bands or more blur into one, so then only the first company has its own.
+    banded = series if len(series) < 3 else series[:1]
+    bands = [band for _, colour, points in banded for band in _bands(points, colour)]
+    lines = [line for company, colour, points in series for line in _lines(points, colour, company, locale)]
     return go.Figure([*bands, *lines], layout)
 
 
@@ -112,11 +114,9 @@ def _bands(points: list[Point], colour: str) -> list[Trace]:
     ]
 
 
-def _lines(points: list[Point], colour: str, name: str, locale: Locale) -> list[Trace]:
+def _lines(points: list[Point], colour: str, company: Company | None, locale: Locale) -> list[Trace]:
     """Dotted throughout, and solid over it where there are enough stories."""
     days = [point.window.last for point in points]
-    # Plotly reads tags in its labels.
-    title = f"<b>{escape(name, quote=False)}</b><br>" if name else ""
     dotted = {
         "x": days,
         "y": [point.ari and point.ari.mean for point in points],
@@ -125,7 +125,7 @@ def _lines(points: list[Point], colour: str, name: str, locale: Locale) -> list[
         "marker": {"size": 3, "color": colour, "opacity": 0},
         "selected": {"marker": {"size": 11, "opacity": 1}},
         "unselected": {"marker": {"opacity": 0}},
-        **_hints([(point.window, point.ari) for point in points], title, locale),
+        **_hints([(point.window, point.ari) for point in points], company, locale),
     }
     sure = [point.ari.mean if point.ari and not point.ari.too_few else None for point in points]
     return [
@@ -141,7 +141,7 @@ def _bars(months: list[Month], locale: Locale) -> list[Trace]:
         "x": [window.first + window.days // 2 * DAY for window, _ in scored],
         "width": [MONTH_BAR * max(window.days, 10) for window, _ in scored],
         "unselected": {"marker": {"opacity": 1}},
-        **_hints(scored, "", locale),
+        **_hints(scored, None, locale),
     }
     tones = {"color": [COLOURS[wording.tone_of(ari.mean)] for _, ari in scored]}
     return [
@@ -150,7 +150,10 @@ def _bars(months: list[Month], locale: Locale) -> list[Trace]:
     ]
 
 
-def _hints(figures: Sequence[tuple[Window, Estimate | None]], title: str, locale: Locale) -> Trace:
+def _hints(figures: Sequence[tuple[Window, Estimate | None]], company: Company | None, locale: Locale) -> Trace:
+    # Plotly reads tags in its labels.
+    title, line = (f"<b>{escape(company.name, quote=False)}</b><br>", str(company.id)) if company else ("", "")
+
     def hint(window: Window, ari: Estimate | None) -> str:
         if ari is None:
             return ""
@@ -159,7 +162,7 @@ def _hints(figures: Sequence[tuple[Window, Estimate | None]], title: str, locale
         return f"{title}{locale.days(window.first, window.last)}<br>{locale.number(ari.mean, 1)}{margin}<br>{articles}"
 
     return {
-        "customdata": [[window.first.isoformat(), window.last.isoformat()] for window, _ in figures],
+        "customdata": [[window.first.isoformat(), window.last.isoformat(), line] for window, _ in figures],
         "hovertext": [hint(*each) for each in figures],
         "hoverinfo": "text",
     }

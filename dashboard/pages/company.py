@@ -6,6 +6,7 @@ from dashboard import charts
 from dashboard.pages import controls
 from dashboard.pages.controls import draw
 from dashboard.views import company
+from dashboard.views.listing import SHOWN
 from dashboard.visit import Visit
 from store.companies import tracked
 
@@ -23,16 +24,6 @@ def show(visit: Visit) -> None:
     if any(month.reputation.articles for month in view.months):
         with st.container(key="card-trend"):
             draw(visit, "company_trend.html", view=view)
-            _trend(visit, view)
-            draw(visit, "company_picked.html", view=view)
-    draw(visit, "company_stories.html", view=view, shown=company.SHOWN)
-
-
-def _trend(visit: Visit, view: company.Profile) -> None:
-    def picked() -> None:
-        points = st.session_state["trend"].selection.points
-        first, last = next((point["customdata"] for point in points if "customdata" in point), (None, None))
-        controls.change_address(company=view.company.id, **{"from": first, "to": last})
-
-    figure = charts.history(view.rolling, view.months, view.picked.window if view.picked else None, visit.locale)
-    st.plotly_chart(figure, theme=None, key="trend", on_select=picked, selection_mode="points", config=charts.CONFIG)
+            window = view.picked.window if view.picked else None
+            controls.chart(visit, charts.history(view.rolling, view.months, window, visit.locale), view.picked)
+    draw(visit, "company_stories.html", view=view, shown=SHOWN)

@@ -33,5 +33,5 @@ def show(visit: Visit) -> None:
     if any(point.ari for rival in view.rivals for point in rival.rolling):
         with st.container(key="card-trends"):
             draw(visit, "compare_trend.html", view=view)
-            series = [(rival.standing.company.name, rival.colour, rival.rolling) for rival in view.rivals]
-            st.plotly_chart(charts.rivals(series, visit.locale), theme=None, config=charts.CONFIG)
+            series = [(rival.standing.company, rival.colour, rival.rolling) for rival in view.rivals]
+            controls.chart(visit, charts.rivals(series, visit.locale), view.picked)

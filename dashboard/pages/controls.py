@@ -5,12 +5,14 @@ from datetime import date
 from typing import Any
 
 import streamlit as st
+from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import wording
+from dashboard import charts, wording
 from dashboard.address import EARLIEST, LATEST, SWITCHES, written
 from dashboard.markup import render
 from dashboard.views.frame import groups_of
+from dashboard.views.listing import Picked
 from dashboard.visit import Visit
 from store import search
 from store.errors import UserError
@@ -107,6 +109,18 @@ def more_filters(visit: Visit) -> None:
         st.toggle(say("Only sentences about the company"), **bound(visit, "focused", address.switch("focused"), False))
         for name, default in SWITCHES.items():
             st.toggle(say(wording.SWITCH_LABELS[name]), **bound(visit, name, address.switch(name), default))
+
+
+def chart(visit: Visit, figure: Figure, picked: Picked | None) -> None:
+    """A click on a point lists its articles below."""
+
+    def clicked() -> None:
+        points = st.session_state["trend"].selection.points
+        first, last, line = next((point["customdata"] for point in points if "customdata" in point), [None] * 3)
+        change_address(line=line, **{"from": first, "to": last})
+
+    st.plotly_chart(figure, theme=None, key="trend", on_select=clicked, selection_mode="points", config=charts.CONFIG)
+    draw(visit, "picked.html", picked=picked)
 
 
 def known_name(visit: Visit) -> str:

@@ -7,13 +7,13 @@ from dateutil.relativedelta import relativedelta
 
 from dashboard.address import BadAddress
 from dashboard.views.frame import Basis, basis, in_group, named
-from dashboard.views.listing import Line, asked_window, lines
+from dashboard.views.listing import SHOWN, Line, Picked, lines, picked
 from dashboard.visit import Visit
 from scoring.figures import trend
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import worst_stories
-from scoring.figures.reputation import Reputation, by_portal, headline, reputation
-from scoring.figures.scope import LENGTHS, Window
+from scoring.figures.reputation import Reputation, by_portal, reputation
+from scoring.figures.scope import LENGTHS
 from scoring.figures.selection import Order, Selection
 from scoring.figures.trend import Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
@@ -23,18 +23,8 @@ from store.database import Connection, snapshot
 from store.records import Company, Tone
 from store.reports import Edition
 
-SHOWN = 5
 REPORT_MONTHS = 12
 MOVED_OVER = ("30d", "7d", "90d")
-
-
-@dataclass(frozen=True, slots=True)
-class Picked:
-    """The days of a point that was clicked."""
-
-    window: Window
-    ari: Estimate | None
-    worst: list[Line]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +74,7 @@ def load(conn: Connection, visit: Visit) -> Profile:
             trend.recent(history, scope),
             trend.rolling(history, scope),
             trend.monthly(history, scope),
-            _picked(conn, visit, company),
+            picked(conn, visit, company),
             since,
             movement,
             articles.headings(conn, [each.article for each in movement.contributions[:SHOWN]] if movement else []),
@@ -94,10 +84,3 @@ def load(conn: Connection, visit: Visit) -> Profile:
             [visit.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
             reports.editions(conn, company.id),
         )
-
-
-def _picked(conn: Connection, visit: Visit, company: Company) -> Picked | None:
-    if not (window := asked_window(visit)):
-        return None
-    found, scope = visit.scope.load(conn, [company.id], window), visit.scope
-    return Picked(window, headline(found, scope), lines(conn, Selection(Order.WORST).of(found, scope)[:SHOWN], scope))

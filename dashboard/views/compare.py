@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dashboard.address import BadAddress
 from dashboard.palette import SERIES
 from dashboard.views.frame import Basis, basis, in_group, named
+from dashboard.views.listing import Picked, picked
 from dashboard.visit import Visit
 from scoring.figures import trend
 from scoring.figures.estimates import Difference
@@ -32,6 +33,7 @@ class Comparison:
     rivals: list[Rival]
     """In the order chosen: the first is the client."""
     basis: Basis
+    picked: Picked | None
 
 
 def compared(conn: Connection, visit: Visit) -> list[Company]:
@@ -71,4 +73,5 @@ def load(conn: Connection, visit: Visit) -> Comparison:
             )
             for company, colour in zip(ids, SERIES, strict=False)
         ]
-        return Comparison(rivals, basis(conn, visit, reputation(scope.pooled(current), scope)))
+        clicked = (picked(conn, visit, company) for company in chosen if company.id == visit.address.number("line"))
+        return Comparison(rivals, basis(conn, visit, reputation(scope.pooled(current), scope)), next(clicked, None))

@@ -8,8 +8,9 @@ from dashboard.views.frame import Basis, basis, in_group, named
 from dashboard.views.paging import Paging, paging
 from dashboard.visit import Visit
 from scoring.figures.brief import quotes
+from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, entries
-from scoring.figures.reputation import REASONS, reputation
+from scoring.figures.reputation import REASONS, headline, reputation
 from scoring.figures.scope import Scope, Window
 from scoring.figures.selection import Order, Selection
 from scoring.figures.sentences import Sentence
@@ -18,6 +19,8 @@ from store.database import Connection, snapshot
 from store.records import Company, Tone
 
 PAGE = 25
+SHOWN = 5
+"""In a short list, beside a figure."""
 TONES = {tone.label: tone for tone in Tone}
 FLAGS = {str(flag.name).lower(): flag for flag in (*REASONS, Flag.CORRECTED)}
 
@@ -43,6 +46,24 @@ def asked_window(visit: Visit) -> Window | None:
     if first and last and first > last:
         raise BadAddress("from")
     return Window(first, last) if first and last else None
+
+
+@dataclass(frozen=True, slots=True)
+class Picked:
+    """A chart's point that was clicked."""
+
+    company: Company
+    window: Window
+    ari: Estimate | None
+    worst: list[Line]
+
+
+def picked(conn: Connection, visit: Visit, company: Company) -> Picked | None:
+    if not (window := asked_window(visit)):
+        return None
+    found, scope = visit.scope.load(conn, [company.id], window), visit.scope
+    worst = lines(conn, Selection(Order.WORST).of(found, scope)[:SHOWN], scope)
+    return Picked(company, window, headline(found, scope), worst)
 
 
 @dataclass(frozen=True, slots=True)

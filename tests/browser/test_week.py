@@ -97,6 +97,8 @@ def test_rivals_are_compared_exported_and_reported_on(analyst, conn, cli, databa
     analyst.follow("Rytmetis")
     analyst.follow("Compare with rivals")
     expect(page.locator(".calls")).to_contain_text(re.compile(r"behind\s+Rytmetis against Vakaris"))
+    page.locator(".scatterlayer .point").last.click(force=True)
+    expect(page.locator(".picked")).to_contain_text("„Vakaris“ atidarė")
     analyst.follow("Rytmetis")
     report = analyst.download(page.get_by_role("link", name="Report:"))
     assert b"Rytmetis" in report

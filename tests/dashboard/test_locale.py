@@ -31,7 +31,7 @@ def test_every_string_is_translated_with_its_values():
 @pytest.mark.parametrize(
     ("language", "written"),
     [
-        ("lt", ["1\xa0234,5", "−0,3", "0,0", "+2,0", "12 %", "2027-01-03 01:30", "2027 m. sausis", "–"]),
+        ("lt", ["1\xa0234,5", "−0,3", "0,0", "+2,0", "12\xa0%", "2027-01-03 01:30", "2027 m. sausis", "–"]),
         ("en", ["1,234.5", "−0.3", "0.0", "+2.0", "12%", "3 Jan 2027 01:30", "January 2027", "–"]),
     ],
 )
@@ -42,7 +42,7 @@ def test_numbers_and_dates_are_local(language, written):
         locale.signed(-0.3),
         locale.signed(-0.01),
         locale.signed(2),
-        locale.percent(12.2).replace("\xa0", " "),
+        locale.percent(12.2),
         locale.moment(datetime(2027, 1, 2, 23, 30, tzinfo=UTC)),
         locale.month(date(2027, 1, 2)),
         locale.number(None),
