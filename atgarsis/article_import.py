@@ -11,7 +11,7 @@ from crawler.portal import Portal, portal_for
 from scoring.intake import Outcome, admit, one_line
 from scoring.table_dates import read_moment
 from scoring.tables import Row, read_table
-from store import articles
+from store import articles, frontier
 from store.database import Connection
 from store.errors import UserError
 from store.identity import clean_url
@@ -52,7 +52,10 @@ def store_articles(
         for start in range(0, len(given), BATCH):
             batch = given[start : start + BATCH]
             known = articles.by_keys(conn, [article.key for article in batch])
-            merged = [_merged(known[new.key].article, new) if new.key in known else new for new in batch]
+            crawled = _crawled(conn, [stored.article for stored in known.values()])
+            merged = [
+                _merged(known[new.key].article, new, new.key in crawled) if new.key in known else new for new in batch
+            ]
             outcomes.update(admission.outcome for admission in admit(conn, merged, now))
             advance(len(batch))
     return outcomes
@@ -82,13 +85,23 @@ def _is_day_only(moment: datetime) -> bool:
     return moment.astimezone(VILNIUS).time() == time()
 
 
-def _merged(known: Article, given: Article) -> Article:
-    """A file cannot say who wrote an article or that it is sponsored, so what the crawler found stays."""
+def _crawled(conn: Connection, known: Sequence[Article]) -> set[str]:
+    return {
+        page.key
+        for portal in {article.portal for article in known}
+        for page in frontier.by_keys(conn, portal, [article.key for article in known if article.portal == portal])
+        if page.state is frontier.PageState.STORED
+    }
+
+
+def _merged(known: Article, given: Article, crawled: bool) -> Article:
+    """What the crawler found stays: a file cannot say who wrote or paid for an article, and may hold only its lead."""
+    is_fuller = len(one_line(given.text)) > len(known.text)
     is_vaguer = _is_day_only(given.published) and day_of(given.published) == day_of(known.published)
     return replace(
         known,
         published=known.published if is_vaguer else given.published,
         title=given.title or known.title,
-        text=given.text,
-        paywalled=known.paywalled and len(one_line(given.text)) <= len(known.text),
+        text=known.text if crawled and not is_fuller else given.text,
+        paywalled=known.paywalled and not is_fuller,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scoring import matching
 from scoring.intake import one_line
-from scoring.mentions import name_key
+from scoring.mentions import name_key, spellings
 from scoring.passages import targeted_passages
 from scoring.tone.tool import Passage
 from store import articles, companies, mentions
@@ -28,6 +28,8 @@ def tidy(company: Company) -> Company:
     for each in (name, *lists[0]):
         if not any(letter.isalnum() for letter in name_key(each)):
             raise UserError(f"{each!r} cannot be a company's name: it has no letters or digits.")
+        if not spellings(each):
+            raise UserError(f"{each[:40]!r}… cannot be a company's name: it has a word too long ever to be found.")
     return replace(
         company, name=name, aliases=lists[0], required_words=lists[1], excluded_words=lists[2], groups=lists[3]
     )

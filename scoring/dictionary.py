@@ -42,5 +42,6 @@ def listed_forms(lemma: str, language: str) -> list[str]:
 
 
 def is_finite_verb(word: str, language: str) -> bool:
-    lemma, verbs = common_lemma(word, language), language_data(language, "declension")["verbs"]
-    return bool(lemma and re.search(verbs["lemma"], lemma) and not re.search(verbs["not_finite"], word.lower()))
+    lemma, verbs = common_lemma(word, language) or "", language_data(language, "declension")["verbs"]
+    is_reflexive = lemma.endswith(verbs["reflexive"]["lemma"]) and word.lower().endswith(verbs["reflexive"]["form"])
+    return (is_reflexive or lemma.endswith(verbs["lemma"])) and not re.search(verbs["not_finite"], word.lower())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
+from itertools import dropwhile
 
 from scoring.mentions import index_words
 from scoring.stories import link_copies
@@ -57,12 +58,15 @@ def _words(article: Article) -> set[str]:
 
 
 def _tidy(article: Article) -> Article:
+    title = one_line(article.title)
+    paragraphs = list(filter(None, map(one_line, article.text.splitlines())))
     return replace(
         article,
         # Python holds a time in the hour that October repeats unequal to any in another zone.
         published=article.published.astimezone(UTC),
-        title=one_line(article.title),
-        text="\n".join(filter(None, map(one_line, article.text.splitlines()))),
+        title=title,
+        # A title repeated above the text would count twice, and pass for the first paragraph.
+        text="\n".join(list(dropwhile(title.__eq__, paragraphs)) or paragraphs),
         author=one_line(article.author),
         section=one_line(article.section),
     )

@@ -23,7 +23,8 @@ _STOP = re.compile(r"""([.!?…][.!?…]*+)(?:[“”"»'’)\]]|\s[“”»](?!
 _NEXT = re.compile(r"""(\s*+)([-–—•*]\s*+)?((?:[„“"«‘‚'(\[]|,,){0,3}+\s?)([^\W_][\w\u0300-\u036f]{0,40})(\.\w*)?""")
 _LAST_WORD = re.compile(r"(?:(?<![^\W\d_])([^\W\d_])\.\s?)?(?<![^\W\d_])([^\W\d_]++)$")
 _NUMBERING = re.compile(r"(?:^\W{0,3}|[:;]\s)(?:\d{1,2}(?:\.\d{1,2}){0,5}|[IVX]{1,5})$")
-_CLAUSE_BREAK = re.compile(r"[,;:]\s|\s[-–—]\s|(?<=\w{5})[.!?]\s")
+_CLAUSE_BREAK = re.compile(r"[,;:]\s|(?<=\w{5})[.!?]\s")
+_DASH = re.compile(r"\s[-–—]\s")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CONTENT = re.compile(r"[^\W_]")
@@ -35,12 +36,16 @@ class _Rules:
     language: str
     leading: frozenset[str]
     trailing: frozenset[str]
+    closing: frozenset[str]
+    lettered: frozenset[str]
     counted: frozenset[str]
     currencies: frozenset[str]
     initials: frozenset[str]
     openers: frozenset[str]
     institutions: frozenset[str]
     domains: frozenset[str]
+    predicate: re.Pattern[str]
+    counted_ends: re.Pattern[str]
     footer: re.Pattern[str]
     footer_hints: tuple[str, ...]
 
@@ -48,12 +53,15 @@ class _Rules:
 @cache
 def _rules(language: str) -> _Rules:
     data = language_data(language, "sentences")
-    lists = ("leading", "trailing", "counted", "currencies", "initials", "openers", "institutions", "domains")
+    abbreviations = ("leading", "trailing", "closing", "counted", "initials")
+    words = ("lettered", "currencies", "openers", "institutions", "domains")
     return _Rules(
         language=language,
+        predicate=re.compile(data["predicate"]),
+        counted_ends=re.compile(data["counted_ends"]),
         footer=re.compile("|".join(data["footers"])),
         footer_hints=tuple(data["footer_hints"]),
-        **{name: frozenset(data[name].split()) for name in lists},
+        **{name: frozenset(data[name].split()) for name in (*abbreviations, *words)},
     )
 
 
@@ -148,11 +156,10 @@ def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rule
         return True
     written, word = last[2], following[4]
     short = f"{last[1]}.{written}".lower()
-    if short not in rules.leading and short not in rules.trailing:
+    if short not in rules.leading and short not in rules.closing:
         short = written.lower()
     if written.istitle() and (len(written) == 1 or short in rules.initials):
-        is_unit = before[-2:-1] in ("°", "/") or before[-2:-1].isdigit()
-        return closed or is_unit or following[3] == "„" or (word.lower() in rules.openers and not following[5])
+        return closed or _ends_at_initial(before, following, rules)
     if len(written) > 1 and written.isupper():
         return not (word.upper() == word and (short in rules.leading or short in rules.trailing))
     if short in rules.leading:
@@ -161,27 +168,47 @@ def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rule
         )
     if short in rules.counted and word[0].isdigit() and not _YEAR.fullmatch(word):
         return False
+    if short in rules.closing:
+        return not following[3].startswith("(")
     if short in rules.trailing:
-        return _opens_sentence(before, following, rules)
+        in_brackets = not closed and before.rfind("(") > before.rfind(")")
+        return not in_brackets and _opens_sentence(before, following, rules)
     return True
+
+
+def _ends_at_initial(before: str, following: re.Match[str], rules: _Rules) -> bool:
+    if before[-2:-1] in ("°", "/") or before[-2:-1].isdigit() or following[3] == "„":
+        return True
+    is_label = not rules.lettered.isdisjoint(unicodedata.normalize("NFC", before).lower().split()[-2:-1])
+    return not following[5] and (is_label or following[4].lower() in rules.openers)
 
 
 def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> bool:
     """After an abbreviation, an ordinary word owes its capital to a new sentence. A name needs a verb on each side."""
     _, dash, opening, word, dotted = following.groups("")
     word = unicodedata.normalize("NFC", word)
-    if word.lower() in rules.currencies or opening.startswith(("(", "[")) or (dash and not word.istitle()):
+    if (
+        word.lower() in rules.currencies
+        or opening.startswith(("(", "["))
+        or (dash and word.lower() not in rules.openers)
+    ):
         return False
     after = following.string[following.start(4) : min(following.start(4) + REACH, following.endpos)]
+    after = " ".join(unicodedata.normalize("NFC", after).split())
     if word.istitle() and not opening and not (dotted and len(word) <= 2):
         if word.lower() in rules.openers:
             return True
         lemma = common_lemma(word, rules.language)
         if lemma and lemma not in rules.institutions and not dotted:
-            return len(before.split()) > LONGEST_DATELINE or _has_verb(before, rules)
-    clause_before, clause_after = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
-    return len(clause_after.split()) > 1 and _has_verb(clause_before, rules) and _has_verb(clause_after, rules)
+            return len(before.split()) > LONGEST_DATELINE or _stands_alone(before, rules)
+    clause_before, clause_after = _CLAUSE_BREAK.split(before)[-1], after
+    for end in (_CLAUSE_BREAK, _DASH, rules.counted_ends):
+        clause_after = end.split(clause_after, maxsplit=1)[0]
+    return len(clause_after.split()) > 1 and _stands_alone(clause_before, rules) and _stands_alone(clause_after, rules)
 
 
-def _has_verb(clause: str, rules: _Rules) -> bool:
-    return any(is_finite_verb(word, rules.language) for word in _LETTERS.findall(unicodedata.normalize("NFC", clause)))
+def _stands_alone(clause: str, rules: _Rules) -> bool:
+    clause = " ".join(unicodedata.normalize("NFC", clause).split())
+    return bool(rules.predicate.search(clause)) or any(
+        is_finite_verb(word, rules.language) for word in _LETTERS.findall(clause)
+    )

@@ -2,9 +2,9 @@
 
 from scoring.mentions.declension import word_forms
 from scoring.mentions.matcher import Matcher, target_spans
-from scoring.mentions.names import lookup_words, name_key
+from scoring.mentions.names import lookup_words, name_key, spellings
 from scoring.mentions.words import index_words
 
 VERSION = "1"
 
-__all__ = ["VERSION", "Matcher", "index_words", "lookup_words", "name_key", "target_spans", "word_forms"]
+__all__ = ["VERSION", "Matcher", "index_words", "lookup_words", "name_key", "spellings", "target_spans", "word_forms"]

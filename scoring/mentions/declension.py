@@ -52,6 +52,11 @@ def is_native(word: str, language: str) -> bool:
     return any(_fitting(word, "nouns", language))
 
 
+def looks_native(word: str, language: str) -> bool:
+    """Whether its letters too are the language's own."""
+    return is_native(word, language) and set(word).isdisjoint(language_data(language, "declension")["foreign_letters"])
+
+
 @lru_cache(maxsize=8192)
 def decline(word: str, language: str, before_noun: bool = False) -> Forms:
     """The forms of a lower-case word, taken to be a nominative or a foreign name."""

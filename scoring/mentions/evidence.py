@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from scoring.dictionary import common_lemma, is_finite_verb, proper_lemma
-from scoring.mentions.declension import is_native, looks_genitive
+from scoring.mentions.declension import decline, is_native, looks_genitive, looks_native
 from scoring.mentions.names import Spelling
 from scoring.mentions.setting import Setting
 
@@ -27,6 +27,11 @@ def standing(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> 
         return Standing.CERTAIN
     if written[0][0].islower() and written[0].islower():
         return _in_lower_case(spelling, written, setting)
+    verdict = _capitalised(spelling, written, setting)
+    return min(verdict, Standing.DOUBTFUL) if spelling.shortened and setting.placed_abroad else verdict
+
+
+def _capitalised(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
     if setting.is_quoted or setting.has_legal_form:
         return Standing.CERTAIN
     if spelling.shortened and _in_longer_name(setting):
@@ -42,6 +47,9 @@ def _in_lower_case(spelling: Spelling, written: tuple[str, ...], setting: Settin
         return Standing.CERTAIN
     if spelling.ordinary or is_ordinary:
         return Standing.NONE
+    # The dictionary lacks many words: "Atėnų akropolis".
+    if len(written) == 1 and looks_native(typed.lower(), setting.vocabulary.language) and not typed.islower():
+        return Standing.DOUBTFUL
     if len(written) > 1 or len(typed) > SHORT_NAME + 1:
         return Standing.CERTAIN
     if written[0] != typed.lower():
@@ -59,6 +67,8 @@ def _in_longer_name(setting: Setting) -> bool:
 def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
     """Such as "Vilniaus prekyba", "Mano būstas" and "Iki Lietuva", with no quotation marks."""
     vocabulary, first, head = setting.vocabulary, written[0].lower(), written[-1].lower()
+    if _capital_tells(written[0], setting) and not vocabulary.is_proper(first) and first not in vocabulary.prepositions:
+        return Standing.CERTAIN
     if head not in spelling.forms[-1].same_number:
         return Standing.NONE
     is_genitive = looks_genitive(head, vocabulary.language)
@@ -68,7 +78,8 @@ def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Sett
         return Standing.CERTAIN
     if first in vocabulary.prepositions and is_genitive:
         return Standing.NONE
-    is_description = first in vocabulary.possessives or not looks_genitive(first, vocabulary.language)
+    is_name_like = looks_genitive(first, vocabulary.language) or head in vocabulary.organisations
+    is_description = first in vocabulary.possessives or not is_name_like
     has_own_capital = written[-1][0].isupper() and setting.among_small_letters
     return Standing.DOUBTFUL if is_description and not has_own_capital else Standing.CERTAIN
 
@@ -76,15 +87,25 @@ def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Sett
 def _single_word(spelling: Spelling, word: str, setting: Setting) -> Standing:
     vocabulary, typed = setting.vocabulary, spelling.typed[0]
     is_proper, is_inflected = vocabulary.is_proper(word), word.lower() != typed.lower()
-    if _is_person(word, is_proper, is_inflected or spelling.ordinary, setting):
+    if _is_given_name(spelling, word, setting) or _is_surname(spelling, word, setting):
         return Standing.PERSON
-    if spelling.ordinary or is_proper or vocabulary.is_ordinary(word):
+    is_introduced = setting.previous.lower() in vocabulary.descriptors and word.lower() not in vocabulary.prepositions
+    if is_introduced and word.istitle() and not is_inflected:
+        return Standing.CERTAIN
+    if is_proper or vocabulary.is_ordinary(word) or _declines_as_known_word(spelling, word, vocabulary.language):
         verdict = _ordinary_word(word, is_proper, setting)
         return min(verdict, Standing.DOUBTFUL) if _is_another_word(spelling, word, vocabulary.language) else verdict
     is_stretched = is_inflected and len(typed) <= SHORT_NAME and not word.lower().startswith(typed.lower())
     is_stretched &= not is_native(typed.lower(), vocabulary.language)
     is_other_acronym = is_inflected and len(typed) < SHORT_NAME and (word.isupper() or not word.startswith(typed))
     return Standing.DOUBTFUL if is_stretched or is_other_acronym else Standing.CERTAIN
+
+
+def _declines_as_known_word(spelling: Spelling, word: str, language: str) -> bool:
+    """The dictionary lists only some forms of a word. "Aibėje" is one of aibė, but "Nokijos" is none of nokus."""
+    typed = spelling.typed[0].lower()
+    lemma = common_lemma(typed, language) or typed
+    return spelling.ordinary and (word.lower() == typed or word.lower() in decline(lemma, language).every)
 
 
 def _is_another_word(spelling: Spelling, word: str, language: str) -> bool:
@@ -107,6 +128,9 @@ def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
         return Standing.NONE
     if word.isupper() and word[:2].isalpha() and len(word) > 1 and setting.among_small_letters:
         return Standing.CERTAIN
+    is_marked = following in vocabulary.name_marks and not setting.next.islower()
+    if is_marked and not is_proper and not is_finite_verb(word, vocabulary.language):
+        return Standing.CERTAIN
     if not is_proper and _capital_tells(word, setting) and not (is_preposition and setting.after_dash):
         return Standing.CERTAIN
     return Standing.NONE if is_preposition or word.isdecimal() else Standing.DOUBTFUL
@@ -116,16 +140,35 @@ def _capital_tells(word: str, setting: Setting) -> bool:
     return word[0].isupper() and not word.isupper() and setting.inside_sentence and setting.among_small_letters
 
 
-def _is_person(word: str, is_proper: bool, may_be_surname: bool, setting: Setting) -> bool:
-    vocabulary, previous, following = setting.vocabulary, setting.previous, setting.next
+def _is_given_name(spelling: Spelling, word: str, setting: Setting) -> bool:
+    vocabulary, following = setting.vocabulary, setting.next
+    before_surname = vocabulary.surname.search(following.lower()) is not None
     if word.isupper():
-        return is_proper and following.isupper() and vocabulary.surname.search(following.lower()) is not None
-    if is_proper and following.istitle() and following.lower() not in vocabulary.name_tails:
+        return vocabulary.is_proper(word) and following.isupper() and before_surname
+    if not following.istitle() or following.lower() in vocabulary.name_tails:
+        return False
+    if vocabulary.is_proper(word):
         return True
-    if not may_be_surname or not previous[:1].isupper():
+    # Names that no list has: Snaigė Petraitytė, and Maximas Gorkis for a plural of Maxima.
+    if vocabulary.is_known(following) or not is_native(spelling.typed[0].lower(), vocabulary.language):
+        return False
+    return before_surname or word.lower() not in spelling.forms[0].same_number
+
+
+def _is_surname(spelling: Spelling, word: str, setting: Setting) -> bool:
+    vocabulary, previous, typed = setting.vocabulary, setting.previous, spelling.typed[0].lower()
+    # An invented word that declines as the language's own do, such as Achema, is nobody's surname.
+    is_coined = is_native(typed, vocabulary.language) and word.lower() in spelling.forms[0].same_number
+    follows_listed_name = previous.lower() in vocabulary.given_names
+    if not spelling.ordinary and (word.lower() == typed or (is_coined and not follows_listed_name)):
+        return False
+    if setting.ends_double_surname:
+        return True
+    if word.isupper() or not previous[:1].isupper() or previous.lower() in vocabulary.descriptors:
         return False
     # A given name agrees with its surname: Usainas Boltas, Usaino Bolto.
-    is_given_name = previous.lower() in vocabulary.given_names or not vocabulary.is_known(previous)
+    is_other_word = vocabulary.is_known(previous) or vocabulary.modifier.search(previous)
+    is_given_name = follows_listed_name or not is_other_word
     agrees = previous[-1] == word[-1] and previous.istitle()
     return previous.endswith(".") or (is_given_name and agrees and not setting.opens_quotation)
 

@@ -91,7 +91,7 @@ def lookup_words(company: Company, language: str = "lt") -> list[list[set[str]]]
 
 
 @lru_cache(maxsize=8192)
-def spellings(name: str, language: str) -> tuple[Spelling, ...]:
+def spellings(name: str, language: str = "lt") -> tuple[Spelling, ...]:
     bare = bare_name(_REMARK.sub("", name.strip()), language)
     words = WORD.findall(bare)
     found = [_spelling(variant, language, False) for variant in dict.fromkeys(_variants(bare, language)) if words]

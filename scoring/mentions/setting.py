@@ -7,6 +7,7 @@ from scoring.mentions.names import QUOTES
 from scoring.mentions.vocabulary import Vocabulary
 
 REACH = 60
+ABROAD_WITHIN = 4
 DASHES = "-–—"
 
 _OPENING = (*"„“\"«‘‚'”", ",,", "„ ")
@@ -63,6 +64,15 @@ class Setting:
     @property
     def in_address(self) -> bool:
         return not self.before[-1:].isspace() and _ADDRESS.search(self.before) is not None
+
+    @property
+    def placed_abroad(self) -> bool:
+        """As in "Lenkijos naftos koncernas „Orlen“"."""
+        return not self.vocabulary.abroad.isdisjoint(self.before.lower().split()[-ABROAD_WITHIN:])
+
+    @property
+    def ends_double_surname(self) -> bool:
+        return self.before.endswith("-") and self.vocabulary.surname.search(self.before[:-1]) is not None
 
     @property
     def after_dash(self) -> bool:

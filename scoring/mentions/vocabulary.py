@@ -21,17 +21,27 @@ class Vocabulary:
     prepositions: frozenset[str]
     governed: frozenset[str]
     possessives: frozenset[str]
+    descriptors: frozenset[str]
+    name_marks: frozenset[str]
+    abroad: frozenset[str]
+    bases: frozenset[str]
     name_tails: frozenset[str]
     generic_heads: frozenset[str]
     organisations: frozenset[str]
     places: frozenset[str]
     given_names: frozenset[str]
     other_names: frozenset[str]
+    modifier: re.Pattern[str]
     surname: re.Pattern[str]
     derived: re.Pattern[str]
 
     def is_ordinary(self, word: str) -> bool:
-        return bool(common_lemma(word, self.language) or self.derived.search(word.lower()))
+        return common_lemma(word, self.language) is not None or self._is_derived(word.lower())
+
+    def _is_derived(self, word: str) -> bool:
+        if not (parts := self.derived.match(word)):
+            return False
+        return bool(parts["loan"]) or any(common_lemma(parts["stem"] + base, self.language) for base in self.bases)
 
     def is_proper(self, word: str) -> bool:
         """A person's or a place's name, whose capital shows nothing."""
@@ -57,12 +67,14 @@ def in_own_number(words: str, language: str) -> frozenset[str]:
 @cache
 def vocabulary(language: str) -> Vocabulary:
     data = language_data(language, "names")
-    fixed = ("countries", "domains", "conjunctions", "prepositions", "governed", "possessives")
+    fixed: tuple[str, ...] = ("countries", "domains", "conjunctions", "prepositions", "governed", "possessives")
+    fixed += ("descriptors", "name_marks", "abroad", "bases")
     declining = ("name_tails", "generic_heads", "places", "given_names", "other_names")
     return Vocabulary(
         language=language,
         legal_forms=frozenset(data["legal_forms"].upper().split()),
         organisations=in_own_number(data["organisations"], language),
+        modifier=re.compile(data["modifier"]),
         surname=re.compile(data["surname"]),
         derived=re.compile(data["derived"]),
         **{name: listed(data[name]) for name in fixed},

@@ -101,3 +101,25 @@ def test_an_import_keeps_what_the_crawler_knew(conn, file):
     assert import_articles(conn, file) == {Outcome.REVISED: 1}
     assert [each.article for each in stored(conn)] == [replace(crawled, text=given.text)]
     assert import_articles(conn, file) == {Outcome.UNCHANGED: 1}
+
+
+def test_an_excerpt_does_not_replace_a_crawled_text_but_does_an_imported_one(conn, file):
+    rows = "url,published,text\nhttps://example.lt/a,2026-03-05,{0}\nhttps://example.lt/b,2026-03-05,{0}\n"
+    file.write_text(rows.format("Lijo. Paskui snigo."))
+    import_articles(conn, file)
+    crawled = stored(conn)[0].article
+    conn.execute(
+        "INSERT INTO frontier (number, priority, state, portal, key, url) VALUES (1, 0, 'stored', %s, %s, %s)",
+        [crawled.portal, crawled.key, crawled.url],
+    )
+    file.write_text(rows.format("Lijo."))
+    assert import_articles(conn, file) == {Outcome.UNCHANGED: 1, Outcome.REVISED: 1}
+    assert [each.article.text for each in stored(conn)] == ["Lijo. Paskui snigo.", "Lijo."]
+
+
+def test_a_title_repeated_above_the_text_is_stored_once(conn, file):
+    rows = 'https://example.lt/a,2026-03-05,Orai,"Orai\r\n\r\nLijo."\nhttps://example.lt/b,2026-03-05,Orai,Orai\n'
+    file.write_text(f"url,published,title,text\n{rows}")
+    import_articles(conn, file)
+    assert [each.article.text for each in stored(conn)] == ["Lijo.", "Orai"]
+    assert import_articles(conn, file) == {Outcome.UNCHANGED: 2}

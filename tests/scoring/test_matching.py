@@ -61,7 +61,8 @@ def test_a_preview_shows_matches_and_saves_nothing(conn):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [('UAB "VĖJŪNA"', "already tracked"), ("„“", "no letters"), ("a" * 201, "longer than 200")]
+    ("name", "message"),
+    [('UAB "VĖJŪNA"', "already tracked"), ("„“", "no letters"), ("a" * 201, "longer than 200"), ("a" * 70, "too long")],
 )
 def test_a_name_that_cannot_be_saved_says_why(conn, name, message):
     track(conn, "Vėjūna")
