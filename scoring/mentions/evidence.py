@@ -25,7 +25,8 @@ def standing(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> 
         return Standing.NONE
     if setting.domain:
         return Standing.CERTAIN
-    if written[0][0].islower() and written[0].islower():
+    # "15min" is written as it was typed, but "3m" is not 3M.
+    if written[0].islower() and (written[0][0].islower() or written[0] != spelling.typed[0]):
         return _in_lower_case(spelling, written, setting)
     verdict = _capitalised(spelling, written, setting)
     return min(verdict, Standing.DOUBTFUL) if spelling.shortened and setting.placed_abroad else verdict
@@ -67,14 +68,17 @@ def _in_longer_name(setting: Setting) -> bool:
 def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
     """Such as "Vilniaus prekyba", "Mano būstas" and "Iki Lietuva", with no quotation marks."""
     vocabulary, first, head = setting.vocabulary, written[0].lower(), written[-1].lower()
-    if _capital_tells(written[0], setting) and not vocabulary.is_proper(first) and first not in vocabulary.prepositions:
+    has_telling_capital = _capital_tells(written[0], setting)
+    if _names_a_place(head, setting):
+        return Standing.NONE
+    if has_telling_capital and not vocabulary.is_proper(first) and first not in vocabulary.prepositions:
         return Standing.CERTAIN
     if head not in spelling.forms[-1].same_number:
         return Standing.NONE
     is_genitive = looks_genitive(head, vocabulary.language)
     if is_genitive and head not in vocabulary.organisations and setting.next.lower() in vocabulary.generic_heads:
         return Standing.NONE
-    if _capital_tells(written[0], setting):
+    if has_telling_capital:
         return Standing.CERTAIN
     if first in vocabulary.prepositions and is_genitive:
         return Standing.NONE
@@ -124,7 +128,7 @@ def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
         if is_proper or is_preposition:
             return Standing.NONE
         return Standing.CERTAIN if following and not setting.next.islower() else Standing.DOUBTFUL
-    if following in vocabulary.places and looks_genitive(word.lower(), vocabulary.language):
+    if _names_a_place(word, setting):
         return Standing.NONE
     if word.isupper() and word[:2].isalpha() and len(word) > 1 and setting.among_small_letters:
         return Standing.CERTAIN
@@ -134,6 +138,11 @@ def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
     if not is_proper and _capital_tells(word, setting) and not (is_preposition and setting.after_dash):
         return Standing.CERTAIN
     return Standing.NONE if is_preposition or word.isdecimal() else Standing.DOUBTFUL
+
+
+def _names_a_place(word: str, setting: Setting) -> bool:
+    vocabulary = setting.vocabulary
+    return setting.next.lower() in vocabulary.places and looks_genitive(word.lower(), vocabulary.language)
 
 
 def _capital_tells(word: str, setting: Setting) -> bool:
