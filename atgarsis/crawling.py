@@ -2,18 +2,20 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from importlib.metadata import version
 
 from atgarsis.settings import Settings
+from atgarsis.wiring import database_address
 from crawler.addresses import is_on_portal
 from crawler.job import Job, Outcome, Progress
 from crawler.launch import launch
 from crawler.portal import Portal, load_portals, portal_for
-from store import articles, crawls, health, locks, portals, raw_pages
+from store import articles, crawls, health, locks, portals, raw_pages, sources
 from store.crawls import CrawlKind
-from store.database import Database
+from store.database import Database, DatabaseDown, connect
 from store.errors import UserError
 from store.health import State, Verdict
 from store.raw_pages import Retention
@@ -23,6 +25,8 @@ from store.troubles import Trouble
 # The worker runs these one after another, so each is short: fresh news never waits for long.
 SLICE_SECONDS = {CrawlKind.POLL: 120, CrawlKind.NIGHTLY: 180, CrawlKind.BACKFILL: 120, CrawlKind.ARTICLE: 90}
 _LOCK_SECONDS = {CrawlKind.FULL: 600, CrawlKind.ARTICLE: 30}
+_CHECK_SECONDS, _CHECK_LOCK_SECONDS = 540, 240
+EARLIEST = date(1990, 1, 1)
 _TWO_YEARS = 731
 _RUNS_KEPT = timedelta(days=180)
 _NOT_AN_ARTICLE = {
@@ -85,14 +89,16 @@ def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Se
     )
 
 
-def plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> Job:
+def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> Job:
     days = _TWO_YEARS if settings.backfill_days is None else settings.backfill_days
     contact = f"; +{settings.contact}" if settings.contact else ""
+    start = datetime.combine(since or day_of(now) - timedelta(days=days), time(), VILNIUS)
     return Job(
         kind,
         tuple(chosen),
         now,
-        since=datetime.combine(since or day_of(now) - timedelta(days=days), time(), VILNIUS),
+        since=start,
+        floor=start if since else None,
         language=settings.language,
         user_agent=f"Atgarsis/{version('atgarsis')} (news monitoring crawler{contact})",
         poll_seconds=settings.poll_minutes * 60,
@@ -100,6 +106,18 @@ def plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: dat
         seconds=SLICE_SECONDS.get(kind, float("inf")),
         lock_seconds=_LOCK_SECONDS.get(kind, 0),
     )
+
+
+def check_portals(
+    settings: Settings, selection: Selection, now: datetime, on_progress: Callable[[Progress], None]
+) -> Report:
+    """Starts no database, but where one is running, takes turns with the crawls that use it."""
+    job = _plan(settings, CrawlKind.FULL, selection.portals, now, EARLIEST)
+    job = replace(job, check=True, seconds=_CHECK_SECONDS, lock_seconds=_CHECK_LOCK_SECONDS)
+    with suppress(DatabaseDown), connect(url := database_address(settings)) as conn:
+        if portals.has_been_crawled(conn):
+            job = replace(job, database_url=url)
+    return Report((*launch(job, threading.Event(), on_progress), *selection.broken))
 
 
 def _retention(settings: Settings) -> Retention:
@@ -121,9 +139,10 @@ class Crawling:
             portals.mirror(conn, homes, names)
 
     def prune_raw_pages(self) -> int:
-        """Old records of crawls go with them."""
+        """Old records of crawls, and of sources that nothing leads to any more, go with them."""
         with self._database.connection() as conn:
             crawls.forget_before(conn, self._clock() - _RUNS_KEPT)
+            sources.forget_before(conn, self._clock() - _RUNS_KEPT)
             return raw_pages.prune(conn, _retention(self._settings), self._clock())
 
     def poll(self) -> Report:
@@ -146,7 +165,7 @@ class Crawling:
     ) -> Report:
         self.mirror_portals()
         job = self._plan(kind, selection.portals, since)
-        report = Report((*(launch(job, self._stop, on_progress) if job.portals else ()), *selection.broken))
+        report = Report((*launch(job, self._stop, on_progress), *selection.broken))
         for outcome in report.outcomes:
             if outcome.portal in report.failures and not outcome.run:
                 self._record_failure(outcome, job)
@@ -171,7 +190,7 @@ class Crawling:
         return f"The article was added from {portal.name}." if outcome.run.stored else "The article is already stored."
 
     def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> Job:
-        return replace(plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
+        return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
 
     def _wanting_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
         with self._database.connection() as conn:

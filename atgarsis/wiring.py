@@ -37,6 +37,11 @@ def open_database(settings: Settings) -> Iterator[Database]:
             yield database
 
 
+def database_address(settings: Settings) -> str:
+    """Where the database is, if it is running."""
+    return settings.database_url.get_secret_value() if settings.database_url else PrivateServer(settings.home).url
+
+
 def revive_database(settings: Settings) -> None:
     """Starts the private server again if it has died. An existing server is its operator's to restart."""
     if not settings.database_url:

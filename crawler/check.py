@@ -8,19 +8,21 @@ from crawler.diagnosis import doubt_sources, judge_sources
 from crawler.discovery import Discovery, Survey, is_live
 from crawler.harvest import Means, visit_page
 from crawler.job import Outcome
-from crawler.pace import OutOfTime, Pace, PortalDown
+from crawler.ledger import Ledger
+from crawler.pace import OutOfTime, Pace
 from crawler.portal import Portal
-from crawler.visitor import FetchFailed, Visitor
+from crawler.visitor import Visitor
 from crawler.visits import Visit
 from store.crawls import CrawlKind
 from store.frontier import Page
 from store.health import State, Verdict
-from store.portals import Rest
+from store.portals import Rest, read_rest
 from store.records import VILNIUS
 from store.sources import Source, SourceKind
-from store.troubles import Trouble
+from store.troubles import Failure, Trouble
 
 _SITEMAPS, _ARTICLES, _MOST_PAGES = 5, 3, 6
+_LONGEST_HANDOVER = 30
 _SELECT_BODY = "set `body` under [selectors] to the element that holds the article's text"
 _ADVICE: dict[str, str] = {
     Trouble.UNREACHABLE: "check `home` and this machine's connection",
@@ -49,7 +51,7 @@ class _Sample:
         self.pages = sorted(unique.values(), key=lambda page: page.priority)[:_MOST_PAGES]
         return len(pages)
 
-    async def fetch_fresh(self) -> None:
+    async def fetch_fresh(self, most: int) -> None:
         pass
 
     async def typical_date(self, pages: Sequence[Page]) -> datetime | None:
@@ -59,8 +61,9 @@ class _Sample:
         pass
 
 
-async def check_portal(portal: Portal, means: Means) -> Outcome:
-    visitor = Visitor(portal, means.network, Pace(portal.delay, Rest(), means.deadline), means.clock)
+async def check_portal(portal: Portal, means: Means, ledger: Ledger | None) -> Outcome:
+    rest = await ledger(read_rest, portal.name) if ledger else Rest()
+    visitor = Visitor(portal, means.network, Pace(portal.delay, rest, means.deadline), means.clock)
     sample, tried = _Sample(), list[Visit]()
     discovery = Discovery(means.job, visitor, sample, {}, means.clock)
     try:
@@ -68,9 +71,12 @@ async def check_portal(portal: Portal, means: Means) -> Outcome:
         await discovery.run(CrawlKind.FULL, None, _SITEMAPS)
         for page in sample.pages:
             if sum(bool(visit.extracted) for visit in tried) < _ARTICLES:
-                tried.append(await visit_page(page, visitor, means, since=None))
+                tried.append(await visit_page(page, visitor, means))
         verdict = _verdict(portal, discovery.survey, tried)
-    except (PortalDown, FetchFailed) as failure:
+        if ledger:
+            # The next crawl will not know when the last request was.
+            await asyncio.sleep(min(visitor.pace.delay, _LONGEST_HANDOVER))
+    except Failure as failure:
         verdict = Verdict(State.FAILING, failure.trouble, failure.detail)
     except (OutOfTime, asyncio.CancelledError):
         verdict = Verdict(State.FAILING, Trouble.TIMEOUT, f"at a request every {visitor.pace.delay:g} s")

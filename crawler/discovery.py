@@ -14,10 +14,13 @@ from crawler.visitor import Visitor
 from store.crawls import CrawlKind
 from store.records import Clock
 from store.sources import Link, Source, SourceKind
+from store.troubles import Trouble
 
 FEED, SITEMAP, SECTION, NEXT_PAGE = SourceKind.FEED, SourceKind.SITEMAP, SourceKind.SECTION, SourceKind.NEXT_PAGE
 _USUAL_ADDRESSES = {FEED: ("/rss", "/feed/", "/rss.xml"), SITEMAP: ("/sitemap.xml", "/sitemap_index.xml")}
 _POLLED_ENTRIES = 10_000
+_FIRST_PAGES = 20
+"""Fetched before the next source is read. More could keep that one waiting for days."""
 _REREAD_AFTER = timedelta(days=7)
 _SETTLED_AFTER = timedelta(days=2)
 
@@ -91,9 +94,16 @@ class Discovery:
             url = urljoin(self._portal.home, path)
             if self.survey.working(kind) or any(link.kind is kind for link in self.survey.unread):
                 return
-            if url not in self._live:
+            if url not in self._live and not self._hangs():
                 self.survey.guesses.add(url)
                 await self._walk_all([url], kind)
+
+    def _hangs(self) -> bool:
+        return any(
+            source.fault is Trouble.TIMEOUT
+            for source in self.survey.sources.values()
+            if source.url in self.survey.guesses
+        )
 
     async def _on_home(self, kind: SourceKind) -> list[str]:
         """The home page is read here for its links to feeds and sitemaps alone, so it is a source apart."""
@@ -123,9 +133,18 @@ class Discovery:
             and depth < (limits.SITEMAP_DEPTH if link.kind is SITEMAP else 1)
             and len(self._live) < limits.SITEMAPS
         ):
-            for child in sorted(source.links, key=self._newest_first):
-                live |= await self._walk(child, depth + 1)
+            live |= await self._walk_children(source, depth + 1)
         self._live[link.url] = live
+        return live
+
+    async def _walk_children(self, index: Source, depth: int) -> bool:
+        """An index that calls even its newest sitemap too old is believed only once one of them proves so."""
+        live, doubted, since = False, True, self._job.since
+        for child in sorted(index.links, key=self._newest_first):
+            doubted &= bool(child.dated and child.dated < since)
+            live |= await self._walk(child._replace(dated=None) if doubted else child, depth)
+            read = self.survey.sources.get(child.url)
+            doubted &= bool(read and read.oldest and read.newest and read.newest >= since)
         return live
 
     def _newest_first(self, link: Link) -> float:
@@ -156,10 +175,20 @@ class Discovery:
             if not page or not page.oldest or page.oldest < self._job.since:
                 return
             link = next((link for link in page.links if link.kind is NEXT_PAGE), None)
+            if link and link.url not in self._known and page.kind is NEXT_PAGE and page.url not in self._gained:
+                link = self._furthest_page(page) or link
             if not link or link.url in self.survey.sources:
                 return
             self.survey.guesses.add(link.url)
             page = await self._visit(link, depth=1, pushed=page.url in self._gained)
+
+    def _furthest_page(self, page: Source) -> Link | None:
+        """Where pages go by a cursor, each new article renames them all, and the whole section would be read anew."""
+        listing, reached = page.url.partition("?")[0] + "?", page.oldest
+        known = (each for each in self._known.values() if each.kind is NEXT_PAGE and each.url.startswith(listing))
+        further = [(each.oldest, each.url) for each in known if each.oldest and reached and each.oldest < reached]
+        unseen = further and min(further)[1] not in self.survey.sources
+        return Link(min(further)[1], NEXT_PAGE) if unseen else None
 
     async def _visit(self, link: Link, depth: int, pushed: bool = False) -> Source | None:
         """The source, read anew if that is due; None if it has never been read and this is not the time."""
@@ -171,7 +200,7 @@ class Discovery:
             self.survey.errors += bool(source.fault) and link.url not in self.survey.guesses
             if new:
                 self._gained.add(link.url)
-            await self._frontier.fetch_fresh()
+            await self._frontier.fetch_fresh(min(new, _FIRST_PAGES))
         elif not source.fault and (not source.read_at or self._reader.is_cut_short(source)):
             self.survey.unread.append(link)
             return None
@@ -211,6 +240,6 @@ class Discovery:
 
 
 def _is_changing(link: Link, source: Source, depth: int) -> bool:
-    latest = link.dated or source.newest
+    latest = max(filter(None, (link.dated, source.newest)), default=None)
     settled = latest and source.read_at and latest < source.read_at - _SETTLED_AFTER
     return bool(not depth or source.links or not settled)

@@ -7,25 +7,26 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from statistics import median_low
 
-from scrapy.http import HtmlResponse, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 
 from crawler import visits
+from crawler.extraction import Reason
 from crawler.extractors import Extractors, Task
 from crawler.job import Job
 from crawler.ledger import Ledger
 from crawler.pace import PortalDown
-from crawler.visitor import FetchFailed, Network, Visitor
+from crawler.visitor import FetchFailed, Network, OnRedirect, Visitor
 from crawler.visits import Visit
-from store import crawls, frontier, sources
+from store import articles, crawls, frontier, sources
 from store.crawls import Run
 from store.database import Connection
-from store.frontier import TOO_OLD, Page, PageState, Priority
+from store.frontier import FRESH, TOO_OLD, Page, PageState, Priority
+from store.identity import clean_url
 from store.raw_pages import RawPage
 from store.records import Clock
 from store.sources import Source
 from store.troubles import Trouble
 
-FRESH = (Priority.FEED, Priority.RECENT)
 _LANES = 6
 _BATCH = 200
 _WRITE_PAGES, _WRITE_SECONDS = 50, 1.0
@@ -45,37 +46,46 @@ class Means:
     report: Callable[[object], None]
 
 
-async def visit_page(page: Page, visitor: Visitor, means: Means, since: datetime | None) -> Visit:
+async def visit_page(page: Page, visitor: Visitor, means: Means, on_redirect: OnRedirect | None = None) -> Visit:
     try:
-        response = await visitor.get(page.url)
+        response = await _get_article(page.url, visitor, on_redirect)
     except FetchFailed as failure:
         return visits.failed(page, failure.trouble, means.clock())
-    now, job = means.clock(), means.job
+    now, job, portal = means.clock(), means.job, visitor.portal
+    if portal.key(response.url) == portal.key(portal.home):
+        return visits.skipped(page, Reason.SOFT_404, final=False, now=now)
     if not isinstance(response, TextResponse) or not (isinstance(response, HtmlResponse) or b"<html" in response.body):
         return visits.failed(page, Trouble.NOT_HTML if response.body else Trouble.SERVER_ERROR, now)
-    task = Task(response.text, response.url, visitor.portal, now, job.language, page.listed_at)
+    task = Task(response.text, response.url, portal, now, job.language, page.listed_at)
     outcome, packed = await asyncio.wrap_future(means.extractors.submit(task))
-    return visits.read(
-        page, outcome, RawPage(page.key, response.url, now, packed if job.retention.days else b""), since
-    )
+    return visits.read(page, outcome, RawPage(page.key, response.url, now, packed if job.retention.days else b""), job)
+
+
+async def _get_article(url: str, visitor: Visitor, on_redirect: OnRedirect | None) -> Response:
+    try:
+        return await visitor.get(url, on_redirect=on_redirect)
+    except FetchFailed as failure:
+        # A robots.txt often forbids tracking parameters, and not the article.
+        if failure.trouble is Trouble.ROBOTS_FORBIDS and clean_url(url) != url:
+            return await visitor.get(clean_url(url), on_redirect=on_redirect)
+        raise
 
 
 class Harvest:
     def __init__(self, means: Means, ledger: Ledger, visitor: Visitor, run: Run, on_progress: Callable[[], None]):
         self.visited = 0
+        self.met_old_pages = False
         self._means, self._ledger, self._visitor, self._run = means, ledger, visitor, run
         self._on_progress = on_progress
         self._portal, self._since = visitor.portal.name, means.job.since
         self._unwritten: list[Visit] = []
-        self._written_at = self._last_good = time.monotonic()
+        self._last_good = time.monotonic()
         self._failures: list[Visit] = []
         self._retrying = True
-        self._fresh_waiting = True
         self._found_unanalysed = 0
 
     async def add(self, pages: Sequence[Page]) -> int:
         new = await self._ledger(self._add, pages)
-        self._fresh_waiting |= any(page.priority in FRESH for page in pages)
         self._on_progress()
         return new
 
@@ -98,13 +108,13 @@ class Harvest:
         dates = [page.dated for page in known if page.dated and page.reason in (None, TOO_OLD)]
         return median_low(dates) if dates else None
 
-    async def fetch_fresh(self) -> None:
-        while self._fresh_waiting:
-            self._fresh_waiting = await self.fetch_next(FRESH)
+    async def fetch_fresh(self, most: int) -> None:
+        if most:
+            await self.fetch_next(FRESH, most)
 
-    async def fetch_next(self, priorities: Sequence[Priority]) -> bool:
+    async def fetch_next(self, priorities: Sequence[Priority], most: int = _BATCH) -> bool:
         """One batch; False when there was none."""
-        pages = await self._ledger(frontier.untried, self._portal, priorities, self._since, _BATCH)
+        pages = await self._ledger(frontier.untried, self._portal, priorities, self._since, self._means.job.floor, most)
         await self.fetch(pages)
         return bool(pages)
 
@@ -124,25 +134,39 @@ class Harvest:
             self._last_good = time.monotonic()
         lanes = [asyncio.create_task(self._lane(queue)) for _ in pages[:_LANES]]
         try:
-            # A lane that stops lets the others finish the pages they have in hand.
-            ends = await asyncio.gather(*lanes, return_exceptions=True)
+            # A lane that stops lets the others finish the pages they have in hand, and one that hangs holds up none.
+            while lanes and (await asyncio.wait(lanes, timeout=_WRITE_SECONDS))[1]:
+                await self._write()
         finally:
+            for lane in lanes:
+                lane.cancel()
             await self._write()
-        for end in ends:
-            if end:
-                raise end
+        await asyncio.gather(*lanes)
 
     async def _lane(self, queue: Iterator[Page]) -> None:
         try:
             for page in queue:
-                await self._take(await visit_page(page, self._visitor, self._means, self._since))
+                await self._take(await self._visit(page))
         except Exception:
             list(queue)
             raise
 
+    async def _visit(self, page: Page) -> Visit:
+        async def stop_at_stored(url: str) -> None:
+            key = self._visitor.portal.key(url)
+            if page.state is not PageState.STORED and key != page.key:
+                for stored in (await self._ledger(articles.by_keys, [key])).values():
+                    raise _AlreadyStored(stored.article.published)
+
+        try:
+            return await visit_page(page, self._visitor, self._means, stop_at_stored)
+        except _AlreadyStored as found:
+            return Visit(replace(page, state=PageState.STORED, dated=found.args[0], reason=None, due_at=None))
+
     async def _take(self, visit: Visit) -> None:
         self._unwritten.append(visit)
         self.visited += 1
+        self.met_old_pages |= visit.page.reason == TOO_OLD
         now = time.monotonic()
         if not visit.error:
             self._failures, self._last_good = [], now
@@ -151,11 +175,11 @@ class Harvest:
             long = len(self._failures) >= 3 and now - self._last_good > _GIVE_UP_SECONDS + 3 * self._visitor.pace.delay
             if long or len(self._failures) >= _GIVE_UP_PAGES:
                 raise _FailingPages(visit.error, f"{len(self._failures)} pages in a row")
-        if len(self._unwritten) >= _WRITE_PAGES or now - self._written_at > _WRITE_SECONDS:
+        if len(self._unwritten) >= _WRITE_PAGES:
             await self._write()
 
     async def _write(self) -> None:
-        batch, self._unwritten, self._written_at = self._unwritten, [], time.monotonic()
+        batch, self._unwritten = self._unwritten, []
         if batch:
             await self._ledger(visits.record, self._run, batch, self._means.clock())
             self._on_progress()
@@ -173,3 +197,7 @@ class Harvest:
 
 class _FailingPages(PortalDown):
     pass
+
+
+class _AlreadyStored(Exception):
+    """A redirect leads to an article that is stored. It carries the time of publication."""

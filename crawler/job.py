@@ -18,12 +18,17 @@ class Job:
     now: datetime
     """At the start; the process counts on from it."""
     since: datetime
+    """What is listed as older is not fetched, unless a feed lists it."""
     language: str
     user_agent: str
     poll_seconds: float
     retention: Retention
+    floor: datetime | None = None
+    """The user's own --since: nothing older is stored. Without one, whatever has been fetched is kept."""
+    check: bool = False
+    """Only try the portals, and store nothing."""
     database_url: str = field(default="", repr=False)
-    """Empty for a check, which stores nothing."""
+    """A check can do without."""
     seconds: float = math.inf
     """No request starts later than this after the start."""
     lock_seconds: float = 0

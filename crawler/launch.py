@@ -20,6 +20,8 @@ _STOPPING_SECONDS = 5
 
 def launch(job: Job, stop: threading.Event, on_progress: Callable[[Progress], None] | None = None) -> list[Outcome]:
     """An outcome for every portal: one that the process did not answer for has crashed, whatever its exit code."""
+    if not job.portals:
+        return []
     outcomes: dict[str, Outcome] = {}
     ended = threading.Event()
     with tempfile.TemporaryFile() as stderr:

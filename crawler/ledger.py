@@ -1,11 +1,15 @@
 """The crawl's one database connection, used from a thread so that downloads go on meanwhile."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
-from store.database import Connection
+from crawler.job import Phase, Progress
+from store import locks, portals
+from store.database import Connection, DatabaseDown
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,3 +24,16 @@ class Ledger:
 
     async def __call__(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.shield(asyncio.wrap_future(self._thread.submit(work, self._conn, *args, **kwargs)))
+
+    async def lock(self, portal: str, seconds: float, report: Callable[[Progress], None]) -> bool:
+        give_up = time.monotonic() + seconds
+        while not await self(locks.try_lock, portals.lock_name(portal)):
+            if time.monotonic() >= give_up:
+                return False
+            report(Progress(portal, Phase.WAITING))
+            await asyncio.sleep(0.25)
+        return True
+
+    async def unlock(self, portal: str) -> None:
+        with suppress(DatabaseDown):
+            await self(locks.unlock, portals.lock_name(portal))

@@ -9,7 +9,7 @@ PAGE_BYTES = 10 * MEGABYTE
 """Also of a feed."""
 ROBOTS_BYTES = MEGABYTE // 2
 SITEMAP_BYTES = 128 * MEGABYTE
-"""Unpacked."""
+"""Unpacked. Of those larger than a page, only one is held at a time."""
 PAGE_SECONDS = 20
 SITEMAP_SECONDS = 90
 EXTRACTION_SECONDS = 20

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from scrapy.http import HtmlResponse
 
 from crawler import limits
-from crawler.addresses import is_on_portal
+from crawler.addresses import is_on_portal, origin_of
 from crawler.listings import Entry, absolute
 from crawler.portal import Portal
 from scoring.languages import language_data
@@ -29,6 +29,13 @@ class Addresses:
         self._index = re.compile(rf"/({words['indexes']})(/[^/]*)?/?$")
         self._index_sitemap = re.compile(rf"(?<![a-z])({words['indexes']})(?![a-z])")
         self._page_number = re.compile(rf"[?&/]({words['page_number']})[=/](\d{{1,6}})(?=&|/?$)")
+        self._origin = origin_of(portal.home) + "/"
+        scheme, _, host = self._origin.partition(":")
+        # Asking over http would cost a redirect each time, and a port that is named speaks only one of the two.
+        self._other_origin = f"http:{host}" if scheme == "https" or ":" not in host else f"https:{host}"
+
+    def in_homes_scheme(self, url: str) -> str:
+        return self._origin + url.removeprefix(self._other_origin) if url.startswith(self._other_origin) else url
 
     def may_be_article(self, url: str) -> bool:
         if not is_on_portal(url, self._portal) or self._portal.excludes(url):
@@ -59,6 +66,8 @@ class Addresses:
         """A section page's links to articles and to other sources, business sections first."""
         links: dict[str, Link] = {}
         base = absolute(page.url, page.xpath("//base/@href").get("")) or page.url
+        is_home = self._portal.key(page.url) == self._portal.key(self._portal.home) or urlsplit(page.url).path == "/"
+        in_section = "" if is_home else self._paging(page.url)[0] + "/"
         for element in page.selector.root.iterfind(".//*[@href]"):
             url = absolute(base, element.get("href"))
             if element.tag not in ("a", "link") or not is_on_portal(url, self._portal):
@@ -67,7 +76,12 @@ class Addresses:
             if kind := self._source_kind(url, page.url, element.get("rel", ""), element.get("type", "")):
                 links[url] = Link(url, kind)
             elif element.tag == "a" and self.may_be_article(url) and not self._page_number.search(url):
-                if self.looks_like_article(url) or len(element.text_content().split()) >= _HEADLINE_WORDS:
+                is_headline = len(element.text_content().split()) >= _HEADLINE_WORDS
+                if (
+                    self.looks_like_article(url)
+                    or is_headline
+                    or (in_section and url.startswith(in_section) and url != in_section)
+                ):
                     yield Entry(url)
                 elif not urlsplit(url).query and not self.is_index(url):
                     links.setdefault(url, Link(url, SourceKind.SECTION))

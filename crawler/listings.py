@@ -5,7 +5,8 @@ import re
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
-from io import BytesIO
+from functools import partial
+from io import BufferedIOBase, BytesIO
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -43,29 +44,35 @@ def absolute(base: str, url: str) -> str:
 
 def read_listing(body: bytes, url: str) -> Iterator[Entry | Link]:
     """Goes by the content: robots.txt may name a feed as a sitemap, and names and headers lie about gzip."""
-    body = _unpack(body)
-    match = _ROOT.search(body, 0, 4096)
-    root = match[1].lower() if match else b""
+    stream = _unpacking(body)
+    head = stream.read(4096)
+    stream.seek(0)
+    root = match[1].lower() if (match := _ROOT.search(head)) else b""
     if root in (b"urlset", b"sitemapindex"):
-        yield from _sitemap(body, url)
+        stream.seek(head.index(b"<"))
+        yield from _sitemap(stream, url)
     elif root in (b"rss", b"feed", b"rdf"):
-        yield from _feed(body, url)
-    elif body[:100].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"http"):
-        yield from (Entry(line.decode("utf-8-sig", "replace").strip()) for line in BytesIO(body))
+        yield from _feed(stream.read(limits.PAGE_BYTES + 1), url)
+    elif head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"http"):
+        yield from (
+            Entry(line.decode("utf-8-sig", "replace").strip()) for line in iter(partial(stream.readline, _CHUNK), b"")
+        )
     else:
         raise BadListing
 
 
-def _unpack(body: bytes) -> bytes:
+def _unpacking(body: bytes) -> BufferedIOBase:
+    """Unpacked once to be measured and once more as it is read, so it is never in memory whole."""
     if not body.startswith(b"\x1f\x8b"):
-        return body
+        return BytesIO(body)
+    stream = gzip.GzipFile(fileobj=BytesIO(body))
     try:
-        body = gzip.GzipFile(fileobj=BytesIO(body)).read(limits.SITEMAP_BYTES + 1)
+        if stream.seek(limits.SITEMAP_BYTES + 1) > limits.SITEMAP_BYTES:
+            raise BadListing(Trouble.TOO_LARGE)
     except (OSError, EOFError, zlib.error):
         raise BadListing from None
-    if len(body) > limits.SITEMAP_BYTES:
-        raise BadListing(Trouble.TOO_LARGE)
-    return body
+    stream.seek(0)
+    return stream
 
 
 def _feed(body: bytes, url: str) -> Iterator[Entry]:
@@ -79,13 +86,13 @@ def _feed(body: bytes, url: str) -> Iterator[Entry]:
         yield Entry(absolute(url, item.get("feedburner_origlink") or item.get("link", "")), published, updated)
 
 
-def _sitemap(body: bytes, url: str) -> Iterator[Entry | Link]:
+def _sitemap(stream: BufferedIOBase, url: str) -> Iterator[Entry | Link]:
     collector = _SitemapCollector(url)
     parser = etree.XMLParser(target=collector, recover=True, resolve_entities=False, no_network=True)
-    start = body.index(b"<")
-    while start < len(body):
-        end = body.find(b">", start + _CHUNK) + 1 or len(body)
-        chunk, start = body[start:end], end
+    rest = b""
+    while chunk := rest + stream.read(_CHUNK):
+        end = chunk.rfind(b">") + 1 or len(chunk)
+        chunk, rest = chunk[:end], chunk[end:]
         try:
             # Hand-made sitemaps leave the & of a query unescaped, and the parser would drop what follows it.
             parser.feed(chunk if b"<![CDATA[" in chunk else _BARE_AMPERSAND.sub(b"&amp;", chunk))

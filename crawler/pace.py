@@ -7,21 +7,19 @@ from contextlib import asynccontextmanager, contextmanager
 
 from crawler import limits
 from store.portals import Rest
-from store.troubles import Trouble
+from store.troubles import Failure, Trouble
 
 _DAY = 24 * 3600
+_LONGEST_GAP = 30
+"""Seconds that errors can stretch the delay to."""
 
 
 class OutOfTime(Exception):
     """The crawl's slice of time is over; the next crawl goes on from here."""
 
 
-class PortalDown(Exception):
+class PortalDown(Failure):
     """There is no use in going on with this portal for now."""
-
-    def __init__(self, trouble: Trouble, detail: str = "") -> None:
-        super().__init__(trouble.explain(detail))
-        self.trouble, self.detail = trouble, detail
 
 
 class Pace:
@@ -29,14 +27,14 @@ class Pace:
 
     def __init__(self, delay: float, rest: Rest, deadline: float) -> None:
         now = time.monotonic()
-        self.requests = 0
+        self.requests = self.successes = 0
         self._own_delay = self._asked_delay = delay
         self._earlier_delay = rest.delay
         self._deadline = deadline
         self._last_answer = now - min(rest.since_request, _DAY)
         self._paused_until = now + rest.pause
         self._failures = 0
-        self._throttled = False
+        self._throttled_gap = 0.0
         self._queue = asyncio.Lock()
 
     @property
@@ -55,16 +53,21 @@ class Pace:
 
     def succeeded(self) -> None:
         self._failures = 0
+        self.successes += 1
+        self._throttled_gap *= 0.98
 
     def failed(self) -> None:
         self._failures += 1
 
     def throttle(self, seconds: float | None) -> None:
         """The portal said that it gets too many requests, and perhaps how long to stay away."""
-        self._throttled = True
         if seconds is None:
             seconds = max(self._own_delay, 1) * (1 << min(self._failures, 5))
-        self._paused_until = max(self._paused_until, time.monotonic() + min(seconds, limits.LONGEST_PAUSE_SECONDS))
+        now = time.monotonic()
+        # Requests that were under way together are refused together, and count once.
+        if now >= self._paused_until:
+            self._throttled_gap = max(2 * self.delay, 0.25, min(2 * self._throttled_gap, seconds, _LONGEST_GAP))
+        self._paused_until = max(self._paused_until, now + min(seconds, limits.LONGEST_PAUSE_SECONDS))
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -86,9 +89,9 @@ class Pace:
             self._last_answer = time.monotonic()
 
     def _gap(self) -> float:
-        gap = max(2 * self.delay, 0.1) if self._throttled else self.delay
+        gap = max(self.delay, self._throttled_gap if self._throttled_gap > 0.05 else 0)
         if self._failures > 1:
-            return max(gap, min(max(self.delay, 0.02) * (1 << min(self._failures - 1, 4)), 30))
+            return max(gap, min(max(self.delay, 0.02) * (1 << min(self._failures - 1, 4)), _LONGEST_GAP))
         return gap
 
     async def _wait(self) -> None:

@@ -1,4 +1,4 @@
-"""One crawl of one portal, from taking its lock to the verdict on its health."""
+"""One crawl of one portal, under its lock, from robots.txt to the verdict on its health."""
 
 import asyncio
 import logging
@@ -13,40 +13,30 @@ from crawler.discovery import Discovery, Survey
 from crawler.harvest import Harvest, Means
 from crawler.job import Outcome, Phase, Progress
 from crawler.ledger import Ledger
-from crawler.pace import OutOfTime, Pace, PortalDown
+from crawler.pace import OutOfTime, Pace
 from crawler.portal import Portal
 from crawler.visitor import FetchFailed, Visitor
-from store import covered_days, crawls, frontier, health, locks, portals, raw_pages, sources
+from store import covered_days, crawls, frontier, health, portals, raw_pages, sources
 from store.crawls import CrawlKind, Run
 from store.database import Connection, DatabaseDown
-from store.frontier import TOO_OLD, PageState, Priority
+from store.frontier import FRESH, PageState, Priority
 from store.health import Backfill, State, Verdict
 from store.records import day_of
-from store.troubles import Trouble
+from store.troubles import Failure, Trouble
 
 log = logging.getLogger(__name__)
 
 OVERTIME_SECONDS = 30
 """For a download or a sitemap that is under way at the deadline."""
-_BACKFILL = (Priority.BUSINESS, Priority.ARCHIVE, Priority.UNLIKELY)
 _ENOUGH_TO_TIME = 20
 
 
 async def crawl_portal(portal: Portal, means: Means, ledger: Ledger) -> Outcome:
-    lock, give_up = portals.lock_name(portal.name), time.monotonic() + means.job.lock_seconds
-    while not await ledger(locks.try_lock, lock):
-        if time.monotonic() >= give_up:
-            return Outcome(portal.name, Verdict(State.DEGRADED, Trouble.BUSY))
-        means.report(Progress(portal.name, Phase.WAITING))
-        await asyncio.sleep(0.25)
-    try:
-        await ledger(crawls.close_abandoned, portal.name, means.clock())
-        run = await ledger(crawls.begin, portal.name, means.job.kind, means.clock())
-        pace = Pace(portal.delay, await ledger(portals.take_rest, portal.name), means.deadline)
-        visitor = Visitor(portal, means.network, pace, means.clock, means.job.public_only)
-        return await _PortalCrawl(means, ledger, visitor, run).run()
-    finally:
-        await ledger(locks.unlock, lock)
+    await ledger(crawls.close_abandoned, portal.name, means.clock())
+    run = await ledger(crawls.begin, portal.name, means.job.kind, means.clock())
+    pace = Pace(portal.delay, await ledger(portals.take_rest, portal.name), means.deadline)
+    visitor = Visitor(portal, means.network, pace, means.clock, means.job.public_only)
+    return await _PortalCrawl(means, ledger, visitor, run).run()
 
 
 class _PortalCrawl:
@@ -67,7 +57,7 @@ class _PortalCrawl:
         except (OutOfTime, TimeoutError):
             if self._job.url:
                 run.trouble = Trouble.TIMEOUT
-        except (PortalDown, FetchFailed) as failure:
+        except Failure as failure:
             run.trouble, run.detail = failure.trouble, failure.detail
         except asyncio.CancelledError:
             run.trouble, stopped = Trouble.INTERRUPTED, True
@@ -80,10 +70,10 @@ class _PortalCrawl:
         await self._ledger(self._remember, last=True)
         if stopped or self._job.url:
             await self._ledger(crawls.save, run)
-            return Outcome(
-                self._portal, Verdict(State.FAILING if run.trouble else State.OK, run.trouble, run.detail), run
-            )
-        return Outcome(self._portal, await self._ledger(self._conclude), run)
+            verdict = Verdict(State.FAILING if run.trouble else State.OK, run.trouble, run.detail)
+        else:
+            verdict = await self._ledger(self._conclude)
+        return Outcome(self._portal, verdict, run)
 
     async def _work(self) -> None:
         job, visitor, harvest = self._job, self._visitor, self._harvest
@@ -98,7 +88,9 @@ class _PortalCrawl:
         known = await self._ledger(sources.known, self._portal)
         self._discovery = discovery = Discovery(job, visitor, harvest, known, self._means.clock)
         await discovery.run(job.kind, await self._ledger(crawls.last_round, self._portal))
-        await harvest.fetch_fresh()
+        # A sitemap that dates its whole archive today makes weeks of fresh pages, which only a poll goes on with here.
+        while await harvest.fetch_next(FRESH if job.kind is CrawlKind.POLL else [Priority.FEED]):
+            pass
         await harvest.fetch_due()
         if job.kind is not CrawlKind.POLL:
             await self._backfill(discovery)
@@ -112,7 +104,7 @@ class _PortalCrawl:
             )
             next_poll = time.monotonic() + self._job.poll_seconds
             while time.monotonic() < next_poll:
-                if not await self._harvest.fetch_next(_BACKFILL):
+                if not await self._harvest.fetch_next(list(Priority)):
                     return
             await self._ledger(self._conclude)
             self._visitor.forget_rules()
@@ -146,7 +138,7 @@ class _PortalCrawl:
         run.errors, survey.errors = run.errors + survey.errors + bool(run.trouble and not run.errors), 0
         with conn.transaction():
             crawls.save(conn, run)
-            if run.skipped[TOO_OLD]:
+            if self._harvest.met_old_pages:
                 frontier.date_by_ids(conn, portal, self._job.since)
             evidence = covered_days.evidence(conn, portal)
             covered_days.cover(conn, portal, days_covered(survey, evidence, self._job.since, now), evidence.open_days)
@@ -181,6 +173,6 @@ class _PortalCrawl:
             len(survey.unread) + survey.behind + (not survey.complete),
             (time.monotonic() - self._began) / visited if visited >= _ENOUGH_TO_TIME else 0,
         )
-        # A slice that got no request in would get none the next moment either.
-        stuck = self._job.kind is CrawlKind.BACKFILL and not self._visitor.pace.requests
+        # A slice that got no further than robots.txt would get no further the next moment either.
+        stuck = self._job.kind is CrawlKind.BACKFILL and not visited and self._visitor.pace.requests <= 1
         health.save_backfill(conn, self._portal, backfill, wanted=not backfill.finished and not stuck)

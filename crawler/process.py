@@ -16,7 +16,7 @@ from crawler import pipes
 from crawler.check import check_portal
 from crawler.extractors import Extractors
 from crawler.harvest import Means
-from crawler.job import Job
+from crawler.job import Job, Outcome
 from crawler.ledger import Ledger
 from crawler.portal import Portal
 from crawler.portal_crawl import crawl_portal
@@ -24,6 +24,8 @@ from crawler.spider import run_spider
 from crawler.visitor import Network
 from store.crawls import CrawlKind
 from store.database import DatabaseDown, connect
+from store.health import State, Verdict
+from store.troubles import Trouble
 
 _LAST_WORDS_SECONDS = 3
 
@@ -60,7 +62,16 @@ async def _crawl(means: Means, messages: Iterator[Any]) -> None:
     ledger = Ledger(connect(means.job.database_url)) if means.job.database_url else None
 
     async def crawl(portal: Portal) -> None:
-        means.report(await (crawl_portal(portal, means, ledger) if ledger else check_portal(portal, means)))
+        if ledger and not await ledger.lock(portal.name, means.job.lock_seconds, means.report):
+            return means.report(Outcome(portal.name, Verdict(State.DEGRADED, Trouble.BUSY)))
+        try:
+            storing = None if means.job.check else ledger
+            means.report(
+                await (crawl_portal(portal, means, storing) if storing else check_portal(portal, means, ledger))
+            )
+        finally:
+            if ledger:
+                await ledger.unlock(portal.name)
 
     tasks = [asyncio.create_task(crawl(portal)) for portal in means.job.portals]
     loop = asyncio.get_running_loop()
@@ -70,9 +81,10 @@ async def _crawl(means: Means, messages: Iterator[Any]) -> None:
             loop.call_soon_threadsafe(task.cancel)
 
     threading.Thread(target=_stop_with_parent, args=(messages, stop), daemon=True).start()
-    for end in await asyncio.gather(*tasks, return_exceptions=True):
-        if isinstance(end, Exception):
-            _tell(end)
+    errors = [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
+    # One portal hears the server's reason for ending the connection; the others only find it closed.
+    for error in sorted(errors, key=lambda error: bool(getattr(error, "sqlstate", None))):
+        _tell(error)
 
 
 def _tell(error: Exception) -> None:

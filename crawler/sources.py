@@ -11,11 +11,10 @@ from typing import Protocol
 from scrapy.http import HtmlResponse, Response
 
 from crawler import limits
-from crawler.addresses import origin_of
 from crawler.links import Addresses
 from crawler.listing_dates import day_in_address
 from crawler.listings import BadListing, Entry, read_listing
-from crawler.visitor import PAGE, SITEMAP, FetchFailed, Visitor
+from crawler.visitor import LARGE_SITEMAP, PAGE, SITEMAP, Allowance, FetchFailed, Visitor
 from store.frontier import Page, Priority
 from store.records import Clock
 from store.sources import Link, Source, SourceKind
@@ -24,13 +23,16 @@ from store.troubles import Trouble
 RECENT = timedelta(days=3)
 _LONGEST_REST = timedelta(hours=12)
 _BATCH = 5000
+_LARGE_SITEMAP_ENTRIES = 50_000
+_one_large_sitemap = asyncio.Lock()
+"""For all the portals of the process, whose memory it bounds."""
 
 
 class Frontier(Protocol):
     async def add(self, pages: Sequence[Page]) -> int:
         """Returns how many are new."""
 
-    async def fetch_fresh(self) -> None: ...
+    async def fetch_fresh(self, most: int) -> None: ...
 
     async def typical_date(self, pages: Sequence[Page]) -> datetime | None:
         """Of those that have been fetched."""
@@ -57,11 +59,13 @@ class SourceReader:
     def __init__(self, visitor: Visitor, frontier: Frontier, addresses: Addresses, since: datetime, clock: Clock):
         self._visitor, self._frontier, self._addresses = visitor, frontier, addresses
         self._since, self._clock = since, clock
-        self._secure_home = origin_of(visitor.portal.home).replace("https://", "http://") + "/"
+        portal = visitor.portal
+        reach = portal.site, portal.hosts, portal.excluded_hosts, portal.excluded_sections
+        self._definition = hashlib.sha256(repr(reach).encode()).hexdigest()[:8]
 
     def is_cut_short(self, source: Source) -> bool:
-        """It was last read for a shorter window than this crawl's."""
-        return source.floor is not None and self._since < source.floor
+        """It was last read for a shorter window than this crawl's, or for other hosts and sections."""
+        return not source.digest.startswith(self._definition) or bool(source.floor and self._since < source.floor)
 
     async def read(self, link: Link, before: Source) -> tuple[Source, int]:
         """The source as it now stands, and how many new pages it gave."""
@@ -77,13 +81,23 @@ class SourceReader:
         return source, reading.new
 
     async def _read(self, reading: _Reading) -> Source:
+        if reading.link.kind is not SourceKind.SITEMAP:
+            return await self._read_within(PAGE, reading)
+        if reading.before.entries <= _LARGE_SITEMAP_ENTRIES:
+            try:
+                return await self._read_within(SITEMAP, reading)
+            except FetchFailed as failure:
+                if failure.trouble is not Trouble.TOO_LARGE:
+                    raise
+        async with _one_large_sitemap:
+            return await self._read_within(LARGE_SITEMAP, reading)
+
+    async def _read_within(self, allowance: Allowance, reading: _Reading) -> Source:
         before, kind = reading.before, reading.link.kind
         known = not before.fault and not self.is_cut_short(before)
         conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.last_modified} if known else {}
-        response = await self._visitor.get(
-            before.url, SITEMAP if kind is SourceKind.SITEMAP else PAGE, {k: v for k, v in conditions.items() if v}
-        )
-        digest = hashlib.sha256(response.body).hexdigest()
+        response = await self._visitor.get(before.url, allowance, {k: v for k, v in conditions.items() if v})
+        digest = self._definition + hashlib.sha256(response.body).hexdigest()
         if response.status == 304 or (known and digest == before.digest):
             return before
         items = self._items(response, kind)
@@ -151,9 +165,7 @@ class SourceReader:
         if too_old:
             reading.passed_over += 1
             return None
-        if url.startswith(self._secure_home):
-            # Asking for it over http would cost a redirect each time.
-            url = self._visitor.portal.home.partition(":")[0] + url.removeprefix("http")
+        url = self._addresses.in_homes_scheme(url)
         priority = self._priority(url, dated, likely, reading)
         if not dated:
             dated = reading.now if priority <= Priority.RECENT else reading.link.dated
@@ -192,7 +204,7 @@ class SourceReader:
         if reading.link.kind is SourceKind.SITEMAP:
             return dates[0] if dates and not reading.undated else None
         if reading.link.kind is not SourceKind.FEED:
-            await self._frontier.fetch_fresh()
+            await self._frontier.fetch_fresh(reading.new)
             return await self._frontier.typical_date(reading.last_pages) or (dates[-1] if dates else None)
         # Not the very oldest, which may be pinned to the feed.
         start = dates[len(dates) // 10] if dates else reading.now

@@ -20,7 +20,7 @@ from crawler.pace import Pace
 from crawler.portal import Portal
 from store.portals import RobotsFile
 from store.records import Clock
-from store.troubles import Trouble
+from store.troubles import Failure, Trouble
 
 ROBOTS_NAME = "Atgarsis"
 _PASSING = {Trouble.UNREACHABLE, Trouble.TIMEOUT, Trouble.SERVER_ERROR, Trouble.RATE_LIMITED}
@@ -29,6 +29,9 @@ _STATUSES = dict.fromkeys((401, 402, 403, 451), Trouble.BLOCKED) | {
     429: Trouble.RATE_LIMITED,
 }
 
+OnRedirect = Callable[[str], Awaitable[None]]
+"""Hears where a redirect leads before it is followed, and may raise to stop there."""
+
 
 class Network(Protocol):
     async def download(self, request: Request) -> Response: ...
@@ -36,20 +39,21 @@ class Network(Protocol):
     async def resolve(self, host: str) -> str: ...
 
 
-class FetchFailed(Exception):
-    def __init__(self, trouble: Trouble, detail: str = "") -> None:
-        super().__init__(trouble.explain(detail))
-        self.trouble, self.detail = trouble, detail
+class FetchFailed(Failure):
+    """Of one address; the crawl goes on."""
 
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
     size: int
     seconds: float
+    timeouts: int
+    """All of them must fit in one slice of a crawl, or the failure would never be recorded."""
 
 
-PAGE = Allowance(limits.PAGE_BYTES, limits.PAGE_SECONDS)
-SITEMAP = Allowance(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS)
+PAGE = Allowance(limits.PAGE_BYTES, limits.PAGE_SECONDS, timeouts=2)
+SITEMAP = Allowance(limits.PAGE_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
+LARGE_SITEMAP = Allowance(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
 
 
 class Visitor:
@@ -62,9 +66,15 @@ class Visitor:
         self._rules: dict[str, Protego | FetchFailed] = {}
         self._reading_rules = asyncio.Lock()
 
-    async def get(self, url: str, allowance: Allowance = PAGE, headers: Mapping[str, str] | None = None) -> Response:
+    async def get(
+        self,
+        url: str,
+        allowance: Allowance = PAGE,
+        headers: Mapping[str, str] | None = None,
+        on_redirect: OnRedirect | None = None,
+    ) -> Response:
         """A response with the status 200 or 304, from the end of any redirects."""
-        return await self._follow(url, allowance, headers or {}, by_robots=True)
+        return await self._follow(url, allowance, headers or {}, by_robots=True, on_redirect=on_redirect)
 
     async def rules(self, url: str) -> Protego:
         origin = origin_of(url)
@@ -104,11 +114,18 @@ class Visitor:
             raise FetchFailed(Trouble.ROBOTS_UNREADABLE, failure.detail) from None
         return response.body[: limits.ROBOTS_BYTES].decode("utf-8-sig", "replace").replace("\0", "")
 
-    async def _follow(self, url: str, allowance: Allowance, headers: Mapping[str, str], by_robots: bool) -> Response:
+    async def _follow(
+        self,
+        url: str,
+        allowance: Allowance,
+        headers: Mapping[str, str],
+        by_robots: bool,
+        on_redirect: OnRedirect | None = None,
+    ) -> Response:
         # Only the sources that a definition names may be elsewhere.
         permits = is_on_portal if is_on_portal(url, self.portal) else may_request
         target: str | bytes = url
-        for _ in range(limits.REDIRECTS + 1):
+        for hop in range(limits.REDIRECTS + 1):
             try:
                 url = urljoin(url, safe_url_string(target))
                 meta = {"download_maxsize": allowance.size, "download_timeout": allowance.seconds}
@@ -117,24 +134,27 @@ class Visitor:
                 raise FetchFailed(Trouble.OFF_PORTAL, "a malformed address") from None
             if not permits(request.url, self.portal):
                 raise FetchFailed(Trouble.OFF_PORTAL, request.url[:200])
+            if hop and on_redirect:
+                await on_redirect(request.url)
             if by_robots and not (await self.rules(request.url)).can_fetch(request.url, ROBOTS_NAME):
                 raise FetchFailed(Trouble.ROBOTS_FORBIDS, request.url)
-            response = await self._persist(request)
+            response = await self._persist(request, allowance)
             if response.status < 300 or (response.status == 304 and headers):
                 return response
             if not (target := response.headers.get("Location") or b""):
                 raise FetchFailed(Trouble.SERVER_ERROR, f"HTTP {response.status}")
         raise FetchFailed(Trouble.REDIRECT_LOOP, url)
 
-    async def _persist(self, request: Request) -> Response:
-        tries = 0
+    async def _persist(self, request: Request, allowance: Allowance) -> Response:
+        tries, timeouts, successes = 0.0, 0, self.pace.successes
         while True:
             try:
                 return await self._send(request.copy())
             except FetchFailed as failure:
-                # Waiting out a hanging server is dear, so it counts double.
-                tries += 2 if failure.trouble is Trouble.TIMEOUT else 1
-                if failure.trouble not in _PASSING or tries >= limits.TRIES:
+                # While other pages get through, a refusal for rate only shows that the pace is still being found.
+                tries += 0.4 if failure.trouble is Trouble.RATE_LIMITED and self.pace.successes > successes else 1
+                timeouts, successes = timeouts + (failure.trouble is Trouble.TIMEOUT), self.pace.successes
+                if failure.trouble not in _PASSING or tries >= limits.TRIES or timeouts >= allowance.timeouts:
                     raise
             await self._pass_on_demand()
             await asyncio.sleep(tries / 2)

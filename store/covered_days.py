@@ -4,8 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
-from store.database import Connection, column, scalar
+from store.database import Connection, scalar
 from store.frontier import UNTRIED, Priority
+
+_FIRST_TRIES = 6
+"""About five hours of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,22 +16,23 @@ class Evidence:
     articles: dict[date, int]
     """How many crawled articles each day has."""
     open_days: set[date]
-    """Days with a page that failed, or one from a feed that has not been fetched yet."""
+    """Days with a page from a feed that is not fetched yet, one that has just failed, or many that gave nothing."""
     horizon: date
     """Unfetched pages from the archive may belong to any day up to this one."""
 
 
 def evidence(conn: Connection, portal: str) -> Evidence:
-    articles = conn.execute(
-        "SELECT dated::date, count(*) FROM frontier WHERE portal = %s AND state = 'stored' GROUP BY 1", [portal]
-    )
-    open_days = column(
-        conn,
-        f"""SELECT dated::date FROM frontier WHERE portal = %(portal)s AND {UNTRIED} AND priority = 0
-            UNION SELECT dated::date FROM frontier
-                  WHERE portal = %(portal)s AND due_at IS NOT NULL AND state = 'waiting'""",
-        {"portal": portal},
-    )
+    def by_day(condition: str) -> dict[date, int]:
+        query = f"SELECT dated::date, count(*) FROM frontier WHERE portal = %s AND dated IS NOT NULL AND {condition}"
+        return dict(conn.execute(f"{query} GROUP BY 1", [portal]).fetchall())
+
+    articles = by_day("state = 'stored'")
+    failing = "state = 'waiting' AND due_at IS NOT NULL"
+    unreadable = "state = 'skipped' AND reason IN ('no_text', 'no_date', 'consent_wall', 'unreadable')"
+    open_days = {*by_day(f"{UNTRIED} AND priority = 0"), *by_day(f"{failing} AND attempts < {_FIRST_TRIES}")}
+    # Any large portal has a page a day that is broken for good, and many videos and galleries with no text.
+    open_days |= {day for day, count in by_day(failing).items() if count > articles.get(day, 0) / 20}
+    open_days |= {day for day, count in by_day(unreadable).items() if count > max(4, articles.get(day, 0))}
     untried = f"FROM frontier WHERE portal = %(portal)s AND {UNTRIED} AND priority = each"
     horizon = scalar(
         conn,
@@ -37,7 +41,7 @@ def evidence(conn: Connection, portal: str) -> Evidence:
             FROM generate_series(1, %(last)s::int) AS each""",
         {"portal": portal, "last": max(Priority)},
     )
-    return Evidence(dict(articles.fetchall()), set(open_days) - {None}, horizon or date.min)
+    return Evidence(articles, open_days, horizon or date.min)
 
 
 def cover(conn: Connection, portal: str, days: Collection[date], open_days: Collection[date]) -> None:

@@ -13,18 +13,21 @@ from store.troubles import Trouble
 _COLUMNS = "key, url, priority, dated, listed_at, state, reason, attempts, due_at"
 UNTRIED = "state = 'waiting' AND due_at IS NULL"
 TOO_OLD = "too_old"
-"""The reason of a page that was fetched and proved older than the window. It waits for a longer one."""
+"""The reason of a page that was fetched and proved older than the window. Under --since, it waits for a longer one."""
 _NUMBER = re.compile(r"(\d{1,18})\D*$")
 
 
 class Priority(IntEnum):
     FEED = 0
-    """Fetched and stored whatever its age."""
+    """Fetched even if it is older than the window."""
     RECENT = 1
     BUSINESS = 2
     ARCHIVE = 3
     UNLIKELY = 4
     """The address does not look like an article's."""
+
+
+FRESH = (Priority.FEED, Priority.RECENT)
 
 
 class PageState(StrEnum):
@@ -68,8 +71,13 @@ def add(conn: Connection, portal: str, pages: Sequence[Page]) -> int:
                 FROM listed AS new
                 WHERE old.ctid = new.known AND old.state <> 'stored' AND (
                     old.state = 'waiting' AND old.due_at IS NULL AND new.priority = 0 AND old.priority > 0
-                    OR old.reason = 'no_date' AND old.listed_at IS NULL AND new.listed_at IS NOT NULL
-                    OR old.reason IN ('gone', 'soft_404') AND old.url <> new.url AND new.dated > old.dated)
+                    OR old.reason = 'no_date' AND old.listed_at IS NULL AND new.listed_at IS NOT NULL)
+            ), moved AS (
+                -- Two listings may spell a dead address in two ways, so only the first few spellings are tried.
+                UPDATE frontier AS old SET url = new.url, due_at = 'epoch'
+                FROM listed AS new
+                WHERE old.ctid = new.known AND old.state <> 'stored' AND old.url <> new.url AND old.attempts < 3
+                  AND old.reason IN ('gone', 'soft_404', 'redirect_loop', 'unreachable', 'off_portal')
             ), added AS (
                 INSERT INTO frontier (portal, key, url, priority, listed_at, number, dated, state)
                 SELECT %(portal)s, key, url, priority, listed_at, number, coalesce(published, dated),
@@ -110,20 +118,32 @@ def by_keys(conn: Connection, portal: str, keys: Collection[str]) -> list[Page]:
     return _select(conn, "key = ANY(%s)", [portal, list(keys)])
 
 
-def untried(conn: Connection, portal: str, priorities: Sequence[Priority], since: datetime, limit: int) -> list[Page]:
+def untried(
+    conn: Connection, portal: str, priorities: Sequence[Priority], since: datetime, floor: datetime | None, limit: int
+) -> list[Page]:
     """The next pages of the first priority that has any: newest first, then those with no date, highest id first."""
     order = "ORDER BY dated DESC NULLS LAST, number DESC LIMIT %s"
     for priority in priorities:
-        floor = "-infinity" if priority is Priority.FEED else since
+        earliest = (floor or "-infinity") if priority is Priority.FEED else since
         where = f"{UNTRIED} AND priority = %s AND dated"
-        pages = _select(conn, f"{where} >= %s {order}", [portal, priority, floor, limit])
+        pages = _select(conn, f"{where} >= %s {order}", [portal, priority, earliest, limit])
         if pages := pages or _select(conn, f"{where} IS NULL {order}", [portal, priority, limit]):
             return pages
     return []
 
 
 def due_again(conn: Connection, portal: str, now: datetime, limit: int) -> list[Page]:
-    return _select(conn, "due_at <= %s ORDER BY due_at LIMIT %s", [portal, now, limit])
+    """Pages that have failed for months come last, or they would use up each crawl's patience."""
+    return _select(conn, "due_at <= %s ORDER BY attempts, due_at LIMIT %s", [portal, now, limit])
+
+
+def stored_before(
+    conn: Connection, portal: str, published: Collection[datetime], moment: datetime
+) -> list[tuple[str, datetime]]:
+    """The keys and times of the articles published at any of these times."""
+    query = """SELECT key, published FROM articles
+               WHERE published = ANY(%s::timestamptz[]) AND portal = %s AND stored_at < %s"""
+    return conn.execute(query, [list(published), portal, moment]).fetchall()
 
 
 def hasten_retries(conn: Connection, portal: str, now: datetime) -> None:

@@ -40,14 +40,24 @@ def take_rest(conn: Connection, portal: str) -> Rest:
     conn.execute(
         "INSERT INTO crawl_states (portal, last_request_at) VALUES (%s, 'epoch') ON CONFLICT DO NOTHING", [portal]
     )
+    rest = read_rest(conn, portal)
+    conn.execute("UPDATE crawl_states SET last_request_at = NULL WHERE portal = %s", [portal])
+    return rest
+
+
+def read_rest(conn: Connection, portal: str) -> Rest:
     row = conn.execute(
         """SELECT delay, greatest(0, date_part('epoch', clock_timestamp() - last_request_at)),
                   greatest(0, date_part('epoch', paused_until - clock_timestamp()))
            FROM crawl_states WHERE portal = %s""",
         [portal],
-    ).fetchall()[0]
-    conn.execute("UPDATE crawl_states SET last_request_at = NULL WHERE portal = %s", [portal])
-    return Rest(*row)
+    ).fetchone()
+    return Rest(*row or ())
+
+
+def has_been_crawled(conn: Connection) -> bool:
+    """False also for a database that has no tables yet."""
+    return bool(scalar(conn, "SELECT to_regclass('crawl_states')") and scalar(conn, "SELECT count(*) FROM portals"))
 
 
 def save_rest(conn: Connection, portal: str, rest: Rest, last: bool) -> None:

@@ -39,6 +39,7 @@ class Source:
     etag: str = ""
     last_modified: str = ""
     digest: str = ""
+    """Of the definition that it was read under, and then of its content."""
     entries: int = 0
     oldest: datetime | None = None
     """From when it has listed articles without a break; None where it does not say."""
@@ -79,6 +80,10 @@ def sources_in_use(conn: Connection, portal: str) -> list[Source]:
 def mark_in_use(conn: Connection, portal: str, urls: Collection[str]) -> None:
     query = "UPDATE sources SET in_use = NOT in_use WHERE portal = %s AND in_use <> (url = ANY(%s))"
     conn.execute(query, [portal, list(urls)])
+
+
+def forget_before(conn: Connection, moment: datetime) -> None:
+    conn.execute("DELETE FROM sources WHERE coalesce(retry_at, read_at) < %s", [moment])
 
 
 def _select(conn: Connection, condition: str, portal: str) -> list[Source]:

@@ -40,6 +40,12 @@ class Trouble(StrEnum):
         return f"{self.words.removesuffix('.')} ({detail})." if detail else self.words
 
 
+class Failure(Exception):
+    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+        super().__init__(trouble.explain(detail))
+        self.trouble, self.detail = trouble, detail
+
+
 def list_reasons(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in counts.most_common())
 

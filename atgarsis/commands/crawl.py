@@ -22,8 +22,6 @@ PortalNames = Annotated[
     list[str] | None, typer.Option("--portal", metavar="NAME", help="Only this portal; may be given more than once.")
 ]
 _NONE_ENABLED = "No portal is enabled: ATGARSIS_PORTALS is empty."
-_CHECK_SECONDS = 300
-_EARLIEST = date(1990, 1, 1)
 
 
 @app.command()
@@ -91,23 +89,19 @@ def reextract(names: PortalNames = None) -> None:
 @portals_app.command("check")
 def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", show_default=False)] = None) -> None:
     """Try each portal's feeds, sitemaps and a few articles, and say what to change. Stores nothing."""
-    import threading
-    from dataclasses import replace
-
-    from atgarsis.crawling import Report, plan, select_portals
+    from atgarsis.crawling import check_portals, select_portals
     from atgarsis.settings import read_settings
     from atgarsis.wiring import now
-    from crawler.launch import launch
-    from store.crawls import CrawlKind
 
     settings = read_settings()
     selection = select_portals(settings, names)
-    job = replace(plan(settings, CrawlKind.FULL, selection.portals, now(), _EARLIEST), seconds=_CHECK_SECONDS)
-    typer.echo(f"Checking {', '.join(each.name for each in job.portals)}…" if job.portals else _NONE_ENABLED, err=True)
-    report = Report((*launch(job, threading.Event()), *selection.broken))
+    chosen = ", ".join(portal.name for portal in selection.portals)
+    typer.echo(f"Checking {chosen}…" if chosen else _NONE_ENABLED, err=True)
+    with _progress() as show:
+        report = check_portals(settings, selection, now(), lambda at: show(at.portal, at.phase, at.done, at.total))
     for outcome in report.outcomes:
         typer.echo("\n  ".join([_heading(outcome), *outcome.findings]))
-    if report.failures:
+    if report.failures or report.busy:
         raise typer.Exit(1)
 
 
@@ -126,13 +120,15 @@ def list_portals() -> None:
 
 
 def _first_day(since: str | None, today: date) -> date | None:
+    from atgarsis.crawling import EARLIEST
+
     try:
         day = None if since is None else date.fromisoformat(since)
     except ValueError:
         raise UserError(f"--since {since!r} is not a date; write it like 2025-01-31.") from None
     if day and day > today:
         raise UserError(f"--since {day} is in the future.")
-    return day and max(day, _EARLIEST)
+    return day and max(day, EARLIEST)
 
 
 def _heading(outcome: "Outcome") -> str:

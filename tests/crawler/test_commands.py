@@ -14,9 +14,9 @@ from tests.crawler.loopback import Reply, article_page
 from tests.crawler.newsstand import wait_until
 
 
-def start_crawl(stand):
+def start_crawl(stand, arguments=("crawl",)):
     settings = {f"ATGARSIS_{name}": str(value) for name, value in (stand.environment | {"HOME": stand.home}).items()}
-    command = [sys.executable, "-m", "atgarsis", "crawl"]
+    command = [sys.executable, "-m", "atgarsis", *arguments]
     return psutil.Popen(command, env=os.environ | settings, stderr=subprocess.PIPE, text=True)
 
 
@@ -76,6 +76,20 @@ def test_it_waits_for_a_locked_portal_and_exits_non_zero_if_one_failed(stand):
     assert "empty: failing. No feed, sitemap or section page lists any article" in crawl.communicate()[1]
     assert crawl.returncode == 1
     assert stand.stored() == ["/n0"]
+
+
+def test_check_takes_its_turn_where_a_database_is_running_and_stores_nothing(stand):
+    portal = stand.portal(articles=1)
+    stand.crawling.mirror_portals()
+    with locks.attempt_lock(stand.conn, portals.lock_name("bandymas")):
+        check = start_crawl(stand, ("portals", "check"))
+        assert "bandymas: waiting for another crawl\n" in check.stderr
+        assert portal.requests == []
+
+    check.communicate()
+    assert (check.returncode, portal.paths("/n")) == (0, ["/n0"])
+    for table in ("articles", "frontier", "sources", "crawls", "crawl_states", "robots_files"):
+        assert stand.conn.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 
 def test_check_says_what_to_change_and_reextract_recovers_the_pages(stand, cli):

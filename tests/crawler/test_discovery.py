@@ -5,8 +5,9 @@ from datetime import timedelta
 
 import pytest
 
+from crawler import limits
 from store.sources import sources_in_use
-from tests.crawler.loopback import XML, Reply, article_page, feed, sitemap
+from tests.crawler.loopback import PARAGRAPHS, XML, Reply, article_page, feed, redirect, sitemap
 
 THREE = ["/n0", "/n1", "/n2"]
 
@@ -46,9 +47,10 @@ def dead_and_frozen(stand):
 def sections(stand):
     portal = without_listings(stand.portal("sections", 4))
     portal.publish("/n8", stand.ago(900))
+    portal.publish("/verslas/pelnas", stand.ago(2))
     portal.pages |= {
         "/": links("/n0", "/verslas", "/logo2.png"),
-        "/verslas": links("/n1", "/verslas?page=2", "/verslas?page=9"),
+        "/verslas": links("/n1", "/verslas/pelnas", "/verslas?page=2", "/verslas?page=9"),
         "/verslas?page=2": links("/n2", more='<a rel="next" href="/verslas?nuo=senesni">›</a>'),
         "/verslas?nuo=senesni": links("/n8", more='<a rel="next" href="/verslas?nuo=seniausi">›</a>'),
         "/verslas?nuo=seniausi": links("/n3"),
@@ -60,6 +62,31 @@ def spellings(stand):
     page = Reply(article_page("Viena naujiena", stand.ago(1)))
     for path in ("/pirma-antraste-1234567", "/kita-antraste-1234567", "/pirma-antraste-1234567?utm_source=rss"):
         portal.publish(path, stand.ago(1), page=page)
+
+
+def renamed(stand):
+    portal = stand.portal("renamed")
+    for path in ("/senas-vardas-12", "/visai-be-numerio"):
+        portal.publish(path, stand.ago(1), paragraphs=[*PARAGRAPHS, f"Ji turi {len(path)} darbuotojų."])
+    portal.publish("/su-klaida-1234567", stand.ago(1), page=Reply(status=404))
+    portal.listed[portal.publish("/n1", stand.ago(1), listed=False).replace("http:", "https:")] = stand.ago(1)
+
+
+def misleading(stand):
+    stale = stand.portal("stale-index", 3, sitemaps=["/index.xml"])
+    del stale.pages["/rss"]
+    children = {"/sitemap.xml": 900, "/older.xml": 1000, "/oldest.xml": 1100}
+    stale.pages["/index.xml"] = sitemap([(stale.url(path), stand.ago(days)) for path, days in children.items()], True)
+    stale.pages["/older.xml"] = sitemap([(stale.url("/n9"), stand.ago(1000))])
+    today = stand.portal("all-today", 30, sitemaps=["/archive.xml", "/news.xml"])
+    del today.pages["/rss"]
+    today.pages["/archive.xml"] = sitemap([(url, stand.ago(hours=2)) for url in today.listed])
+    today.pages["/news.xml"] = sitemap([(today.publish("/naujausia-1", stand.ago(hours=1)), stand.ago(hours=1))])
+    large = stand.portal("large", 3)
+    del large.pages["/rss"]
+    padded = large.pages["/sitemap.xml"]().body.replace("<url>", " " * (limits.PAGE_BYTES // 2) + "<url>")
+    large.pages["/sitemap.xml"] = Reply(padded, content_type=XML)
+    stand.portal("narrowed", 2, excluded_sections=["/n1"])
 
 
 def ordered(stand):
@@ -94,7 +121,7 @@ def coverage(stand):
 @pytest.fixture(scope="module")
 def stand(shared_stand):
     shared_stand.portal("home-only", 3)
-    for arrange in (nested, dead_and_frozen, sections, spellings, ordered, ages, coverage):
+    for arrange in (nested, dead_and_frozen, sections, spellings, renamed, misleading, ordered, ages, coverage):
         arrange(shared_stand)
     assert shared_stand.crawl().failures == {}
     return shared_stand
@@ -121,7 +148,7 @@ def test_robots_txt_and_the_home_page_take_over_from_dead_and_frozen_sources(sta
 
 
 def test_section_pages_are_turned_until_they_leave_the_window(stand):
-    assert stand.stored("sections") == THREE
+    assert stand.stored("sections") == [*THREE, "/n8", "/verslas/pelnas"]
     assert stand["sections"].paths("page=9") == stand["sections"].paths("png") == []
 
 
@@ -140,9 +167,48 @@ def test_only_days_that_were_listed_and_fetched_are_covered(stand):
     assert stand.covered("cut") == list(range(1, 25))
 
 
-def test_old_articles_come_from_feeds_at_once_and_from_sitemaps_when_asked_for(stand):
-    assert stand.stored("ages") == ["/in-feed-1", "/n0"]
-    assert stand.run("ages").skipped == {"too_old": 1}
+def test_an_index_that_calls_everything_old_is_believed_only_once_a_sitemap_proves_it(stand):
+    assert stand.stored("stale-index") == THREE
+    assert stand["stale-index"].paths("/old") == ["/older.xml"]
+
+
+def test_an_archive_dated_today_does_not_hold_up_the_news(stand):
+    assert len(stand.stored("all-today")) == 31
+    assert stand["all-today"].paths("/n").index("/naujausia-1") < 25
+
+
+def test_a_sitemap_larger_than_a_page_is_read(stand):
+    assert stand.stored("large") == THREE
+
+
+def test_the_next_crawl_follows_new_slugs_and_a_mended_definition_and_keeps_to_its_since(stand, monkeypatch):
+    portal = stand["renamed"]
+    for old, new in (("/senas-vardas-12", "/naujas-vardas-12"), ("/visai-be-numerio", "/be-jokio-numerio")):
+        portal.publish(new, stand.ago(1), page=portal.pages[old])
+    portal.publish("/kitas-straipsnis-13", stand.ago(1), page=portal.pages["/senas-vardas-12"])
+    del portal.listed[portal.url("/su-klaida-1234567")]
+    portal.publish("/be-klaidos-1234567", stand.ago(1))
+    portal.publish("/nuoroda-5", stand.ago(1), page=redirect("/n1"))
+    stand["narrowed"].write_definition(stand.home)
+    bounded = stand.portal("bounded", 1)
+    bounded.publish("/in-feed-1", stand.ago(20))
+    undated = bounded.publish("/undated-2", stand.ago(20), listed=False)
+    bounded.pages["/sitemap.xml"] = sitemap([(undated, None)])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stand, "portals", {name: stand[name] for name in ("renamed", "narrowed", "bounded")})
+        patch.setattr(stand, "now", stand.now + timedelta(hours=1))
+        stand.crawl(since=stand.ago(10).date())
+
+    paths = ["/be-jokio-numerio", "/be-klaidos-1234567", "/kitas-straipsnis-13", "/n1", "/naujas-vardas-12"]
+    assert stand.stored("renamed") == paths
+    assert portal.paths("/n1") == ["/n1"]
+    assert stand.stored("narrowed") == ["/n0", "/n1"]
+    assert (stand.stored("bounded"), stand.run("bounded").skipped) == (["/n0"], {"too_old": 1})
+
+
+def test_what_is_listed_as_old_waits_until_it_is_asked_for_but_what_was_fetched_is_kept(stand):
+    assert stand.stored("ages") == ["/in-feed-1", "/n0", "/undated-3"]
     assert stand["ages"].paths("/dated") == []
     whole = stand["whole"]
     whole.requests.clear()
@@ -150,6 +216,6 @@ def test_old_articles_come_from_feeds_at_once_and_from_sitemaps_when_asked_for(s
     stand.crawl(since=(stand.now - timedelta(days=3000)).date())
 
     assert stand.stored("ages") == ["/dated-2", "/in-feed-1", "/n0", "/undated-3"]
-    assert stand.stored("sections") == [*THREE, "/n3", "/n8"]
+    assert stand.stored("sections") == [*THREE, "/n3", "/n8", "/verslas/pelnas"]
     assert whole.paths("/n") == []
     assert [request.status for request in whole.requests if request.path in ("/rss", "/sitemap.xml")] == [304, 304]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from crawler import limits
-from tests.crawler.loopback import Reply, article_page, redirect, sitemap
+from tests.crawler.loopback import Reply, article_page, feed, redirect, sitemap
 
 
 def robots(portal, rules):
@@ -30,6 +30,11 @@ def asking(stand):
     stand.portal("no-rules", 3).pages["/robots.txt"] = Reply(status=503)
     busy = stand.portal("busy", 3, delay=0.01)
     busy.pages["/n0"] = [Reply(status=429, headers={"Retry-After": "1"}), busy.pages["/n0"]]
+    tracked = stand.portal("tracked", 1)
+    robots(tracked, "User-agent: *\nDisallow: /*?utm_")
+    tracked.pages["/rss"] = feed([(tracked.url("/n0?utm_source=rss"), stand.ago(1))])
+    rationed = stand.portal("rationed", 8)
+    rationed.pages["/n0"] = [*[Reply(status=429, headers={"Retry-After": "0"})] * 3, rationed.pages["/n0"]]
     stand.portal("away", 3, delay=0.01).pages["/n1"] = Reply(status=503, headers={"Retry-After": "3600"})
 
 
@@ -58,6 +63,9 @@ def misbehaving(stand):
     rough.pages["/n8"] = Reply(
         article_page("Žąsų ūkis", stand.ago(9)).encode("cp1257"), content_type="text/html; charset=windows-1257"
     )
+    withdrawn = stand.portal("withdrawn", 2)
+    withdrawn.pages |= {"/": Reply(article_page("Dienos naujiena", stand.ago(1))), "/n1": redirect("/?from=dead")}
+    withdrawn.pages["/?from=dead"] = withdrawn.pages["/"]
     deep = stand.portal("deep", 1)
     deep.fallback = lambda path: sitemap([(deep.url(f"{path}x"), None)], index=True)
     robots(deep, f"Sitemap: {deep.url('/map')}")
@@ -95,6 +103,18 @@ def test_robots_txt_is_obeyed_also_after_a_redirect(stand):
     assert stand["rules"].paths("/n1") == stand["rules"].paths("slapta") == []
     assert stand.run("rules").skipped == {"robots_forbids": 2}
     assert stand["forbidden"].paths() == ["/robots.txt"]
+
+
+def test_a_forbidden_tracking_parameter_does_not_cost_the_article(stand):
+    assert stand["tracked"].paths("/n") == stand.stored("tracked") == ["/n0"]
+
+
+def test_a_page_refused_for_rate_is_not_given_up_while_others_get_through(stand):
+    assert len(stand.stored("rationed")) == 8
+
+
+def test_the_home_page_is_never_stored_for_a_dead_link(stand):
+    assert (stand.stored("withdrawn"), stand.run("withdrawn").skipped) == (["/n0"], {"soft_404": 1})
 
 
 def test_nothing_is_fetched_while_robots_txt_cannot_be_read(stand):

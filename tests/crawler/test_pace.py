@@ -3,7 +3,10 @@ import time
 
 import pytest
 
+from atgarsis.crawling import SLICE_SECONDS
 from crawler.pace import OutOfTime, Pace
+from crawler.portal_crawl import OVERTIME_SECONDS
+from crawler.visitor import LARGE_SITEMAP, PAGE, SITEMAP
 from store import portals
 
 
@@ -17,6 +20,12 @@ def request(pace):
             pass
 
     asyncio.run(send())
+
+
+@pytest.mark.parametrize("allowance", [PAGE, SITEMAP, LARGE_SITEMAP])
+def test_a_hanging_address_is_given_up_within_one_slice(allowance):
+    """Otherwise its failure is never recorded, and every slice begins with it again."""
+    assert allowance.seconds * allowance.timeouts < min(SLICE_SECONDS.values()) + OVERTIME_SECONDS
 
 
 @pytest.mark.parametrize("killed", [False, True])

@@ -73,12 +73,40 @@ def test_a_backfill_goes_on_from_slice_to_slice_at_the_portals_pace(stand, monke
     assert stand.covered() == list(range(1, 12))
 
 
+def test_a_section_whose_cursors_move_is_not_read_anew_for_each_new_article(stand):
+    portal = stand.portal(articles=20)
+    paths = [f"/n{number}" for number in range(20)]
+
+    def listing(path):
+        after = path.partition("?po=")[2]
+        shown = paths[paths.index(f"/{after}") + 1 if after else 0 :][:2]
+        more = f'<a rel="next" href="/?po={shown[-1][1:]}">›</a>' if shown else ""
+        return Reply("<html>" + "".join(f'<a href="{each}">Skaityti</a>' for each in shown) + more)
+
+    portal.pages = {path: portal.pages[path] for path in paths}
+    portal.fallback = lambda path: listing(path) if path.partition("?")[0] == "/" else Reply(status=404)
+    stand.crawl()
+    paths.insert(0, "/n99")
+    portal.publish("/n99", stand.ago(hours=1))
+    portal.requests.clear()
+
+    stand.crawl()
+
+    assert len(stand.stored()) == 21
+    assert portal.paths("?po=") == ["/?po=n0"]
+
+
 def test_a_stop_ends_a_crawl_of_a_hanging_portal_and_keeps_what_the_others_gave(stand):
     stand.portal(articles=2)
-    stand.portal("hanging", 1).pages["/n0"] = Reply(seconds=600)
+    stand.portal("hanging", 2).pages["/n0"] = Reply(seconds=600)
     locked = stand.portal("locked", 1)
     assert locks.try_lock(stand.conn, portals.lock_name("locked"))
-    threading.Thread(target=lambda: (wait_until(lambda: len(stand.stored()) == 2), stand.stop.set())).start()
+
+    def stop_once_the_rest_is_stored():
+        wait_until(lambda: len(stand.stored() + stand.stored("hanging")) == 3)
+        stand.stop.set()
+
+    threading.Thread(target=stop_once_the_rest_is_stored).start()
 
     report = stand.crawling.poll()
 
