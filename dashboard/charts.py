@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from html import escape
+from math import ceil
 from typing import Any
 
 import plotly.graph_objects as go
@@ -26,10 +27,12 @@ def history(rolling: list[Point], months: list[Month], picked: Window | None, lo
     """The rolling figure with its band; under it, each month's tone and its number of articles."""
     layout = _layout(rolling, locale, height=480)
     layout["xaxis"]["anchor"] = "y3"
-    monthly = [month.reputation.ari.mean for month in months if month.reputation.ari]
+    swings = [abs(month.reputation.ari.mean - 50) for month in months if month.reputation.ari]
+    reach = 5 * ceil(max([1, *swings]) / 5)
+    monthly = [50 - reach, 50, 50 + reach]
     layout |= {
         "yaxis": _index_axis(_ends(rolling)) | {"domain": [0.5, 0.96]},
-        "yaxis2": _index_axis(monthly) | {"domain": [0.23, 0.41], "nticks": 4},
+        "yaxis2": _index_axis(monthly) | {"domain": [0.23, 0.4], "tickvals": monthly},
         "yaxis3": _AXIS | {"domain": [0, 0.15], "nticks": 3, "rangemode": "tozero"},
         "annotations": [
             _title(locale.say("ARI% of the period up to each day, with its margin"), 0.96),

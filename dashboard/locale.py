@@ -1,11 +1,14 @@
 """Words, numbers and dates in the reader's language. Source strings are English; values go in `{braces}`."""
 
 import gettext
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from functools import cache
 from io import BytesIO
+from math import floor
 from pathlib import Path
+from unicodedata import normalize
 
 from babel import dates, lists, numbers
 from babel.messages import Catalog, mofile, pofile
@@ -22,11 +25,16 @@ def phrase(message: str) -> str:
     return message
 
 
+def alphabetical(name: str) -> str:
+    """A sorting key that puts Š after S, not after Z."""
+    return normalize("NFD", name.casefold())
+
+
 @cache
-def catalogue(language: str) -> Catalog:
-    """Every .po file of the language, as one."""
+def catalogue(language: str, files: str = "*.po") -> Catalog:
+    """The language's .po files, as one."""
     merged = Catalog(locale=language)
-    for file in sorted((TRANSLATIONS / language).glob("*.po")):
+    for file in sorted((TRANSLATIONS / language).glob(files)):
         with file.open("rb") as source:
             for message in pofile.read_po(source, locale=language, abort_invalid=True):
                 if message.id:
@@ -41,6 +49,11 @@ def _translations(language: str) -> gettext.GNUTranslations:
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
+def relayed(language: str) -> list[str]:
+    """The phrases of other layers' messages that have a translation."""
+    return [str(message.id) for message in catalogue(language, "relayed.po") if message.id]
+
+
 class Locale:
     def __init__(self, language: str) -> None:
         self.language = language
@@ -50,6 +63,11 @@ class Locale:
     def say(self, message: str, /, **values: object) -> str:
         translated = self._translations.gettext(message)
         return translated.format(**values) if values else translated
+
+    def relay(self, message: str) -> str:
+        """Of a message that the worker or an importer wrote in English. Names, numbers and rare details stay."""
+        known = "|".join(map(re.escape, sorted(relayed(self.language), key=len, reverse=True)))
+        return re.sub(known, lambda found: self.say(found[0]), message) if known else message
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         """`{n}` stands for the number."""
@@ -69,6 +87,10 @@ class Locale:
     def percent(self, value: float | None, decimals: int = 0) -> str:
         """Of a value from 0 to 100."""
         return NOTHING if value is None else self.say("{value}%", value=self.number(value, decimals))
+
+    def share(self, fraction: float | None) -> str:
+        """Rounded down, so that a gap never reads as 100%."""
+        return self.percent(None if fraction is None else floor(100 * fraction + 1e-9))
 
     def day(self, day: date) -> str:
         """2 Jan 2027, or 2027-01-02."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice, product
+from unicodedata import normalize
 
-from scoring.dictionary import common_lemma
+from scoring.dictionary import common_lemma, proper_lemma
 from scoring.languages import language_data
 from scoring.mentions import word_forms
 from scoring.mentions.declension import decline, endings
@@ -19,6 +21,7 @@ from store.search import Filters
 MOST_WORDS = 12
 SHORTEST_STEM = 4
 LONGEST_EXCERPT = 400
+MOST_SPELLINGS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +59,18 @@ def read_query(typed: str, language: str) -> list[Term]:
 def _forms(word: str, language: str) -> frozenset[str]:
     forms = {word} | word_forms(word, language)
     if not common_lemma(word, language):
+        forms.update(*(word_forms(each, language) for each in _accented(word, language)))
         # No dictionary knows a brand, so it is taken for a form of every name that declines into it.
         forms.update(*(found for name in _names(word, language) if word in (found := decline(name, language).every)))
     return frozenset(forms)
+
+
+def _accented(word: str, language: str) -> Iterator[str]:
+    """The dictionary's words that come out as this one on a keyboard without the language's letters."""
+    letters = language_data(language, "declension")["alphabet"]
+    alike = ({typed, *(each for each in letters if normalize("NFD", each)[0] == typed)} for typed in word)
+    spellings = map("".join, islice(product(*map(sorted, alike)), MOST_SPELLINGS))
+    return (each for each in spellings if common_lemma(each, language) or proper_lemma(each, language))
 
 
 def _names(word: str, language: str) -> Iterator[str]:

@@ -31,7 +31,9 @@ def unsearched(conn: Connection, matcher: str | None = None) -> list[Company]:
 
 
 def _select(conn: Connection, condition: str, *params: object) -> list[Company]:
-    rows = conn.execute(f"SELECT {COLUMNS} FROM companies WHERE {condition} ORDER BY key", params or None).fetchall()
+    # With its accent apart, Š comes after S in any collation, and not after Z.
+    query = f"SELECT {COLUMNS} FROM companies WHERE {condition} ORDER BY normalize(key, NFD)"
+    rows = conn.execute(query, params or None).fetchall()
     return [
         Company(name, tuple(aliases), tuple(required), tuple(excluded), tuple(groups), archived, id_)
         for name, aliases, required, excluded, groups, archived, id_ in rows

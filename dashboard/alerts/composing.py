@@ -10,7 +10,7 @@ from dashboard.documents import web_link
 from dashboard.locale import Locale
 from dashboard.standing import standing_sentence
 from scoring.figures.brief import Brief, Item, News, quotes
-from scoring.figures.listing import entries
+from scoring.figures.listing import by_story, entries
 from scoring.figures.scope import Scope
 from scoring.figures.spikes import Spike
 from scoring.validation.standing import tool_standing
@@ -52,10 +52,7 @@ class Composer:
 
     def spike(self, conn: Connection, scope: Scope, company: Company, burst: Spike) -> Letter:
         listed = {each.heading.id: each for each in entries(conn, scope.load(conn, [company.id], burst.window), scope)}
-        copies: dict[int, list[int]] = {}
-        for article in burst.articles:
-            copies.setdefault(listed[article].story, []).append(article)
-        items = [Item(listed[story[0]], len(story)) for story in copies.values()]
+        items = [Item(copies[0], len(copies)) for copies in by_story(listed[each] for each in burst.articles)]
         page = self._link("/company", company=company.id, as_of=scope.as_of, window="7d")
         section = Section(company.name, self._spike_lead(burst), page, self._lines(conn, scope, items))
         return self._letter("spike", self._spike_heading(company), [section], page, self._accuracy(conn, scope))
@@ -65,7 +62,7 @@ class Composer:
         lines = tuple(
             Line(
                 portal.name,
-                quote=say(portal.reason.words) if portal.reason else "",
+                quote=self.locale.relay(portal.reason.words) if portal.reason else "",
                 note=say("Last good crawl: {moment}.", moment=self.locale.moment(portal.last_success))
                 if portal.last_success
                 else say("It has never been crawled."),

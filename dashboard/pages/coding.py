@@ -111,9 +111,8 @@ def _files(visit: Visit, coder: str) -> None:
     say = visit.locale.say
     with st.expander(say("Code in a spreadsheet")):
         draw(visit, "coding_files.html")
-        file = st.file_uploader(say("A CSV or Excel file"), ["csv", "xlsx", "txt", "tsv"])
-        if st.button(say("Import"), disabled=file is None) and file:
-            act(visit, partial(_import, visit, Upload(file.name, file.getvalue()), coder))
+        if upload := controls.offer_import(visit):
+            act(visit, partial(_import, visit, upload, coder))
 
 
 def _import(visit: Visit, upload: Upload, coder: str) -> str:

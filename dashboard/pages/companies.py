@@ -85,7 +85,7 @@ def _preview(visit: Visit, company: Company) -> None:
         with visit.database.connection() as conn:
             found = preview(conn, company, visit.site.language) if company.name.strip() else None
     except UserError as error:
-        notice(visit, "caution", visit.locale.say("This cannot be saved yet"), str(error))
+        notice(visit, "caution", visit.locale.say("This cannot be saved yet"), visit.locale.relay(str(error)))
     else:
         draw(visit, "companies_preview.html", found=found, shown=PREVIEWED)
 
@@ -104,12 +104,10 @@ def _save(visit: Visit, company: Company) -> str:
 
 
 def _import(visit: Visit) -> None:
-    say = visit.locale.say
     with st.container(key="card-import"):
         draw(visit, "companies_import.html")
-        file = st.file_uploader(say("A CSV or Excel file"), ["csv", "xlsx", "txt", "tsv"])
-        if st.button(say("Import"), type="primary", disabled=file is None) and file:
-            act(visit, partial(_add_file, visit, Upload(file.name, file.getvalue())), do=None)
+        if upload := controls.offer_import(visit):
+            act(visit, partial(_add_file, visit, upload), do=None)
 
 
 def _add_file(visit: Visit, upload: Upload) -> str:

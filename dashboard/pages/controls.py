@@ -14,6 +14,7 @@ from dashboard.markup import render
 from dashboard.views.frame import groups_of
 from dashboard.views.listing import Picked
 from dashboard.visit import Visit
+from scoring.tables import Upload
 from store import search
 from store.errors import UserError
 from store.records import Company
@@ -123,6 +124,14 @@ def chart(visit: Visit, figure: Figure, picked: Picked | None) -> None:
     draw(visit, "picked.html", picked=picked)
 
 
+def offer_import(visit: Visit) -> Upload | None:
+    """The chosen file, once its import is asked for."""
+    draw(visit, "upload.html")
+    file = st.file_uploader(visit.locale.say("A CSV or Excel file"), ["csv", "xlsx", "txt", "tsv"])
+    asked = st.button(visit.locale.say("Import"), type="primary", disabled=file is None)
+    return Upload(file.name, file.getvalue()) if asked and file else None
+
+
 def known_name(visit: Visit) -> str:
     return visit.who or str(st.session_state.get(NAME, ""))
 
@@ -144,7 +153,7 @@ def act(visit: Visit, change: Callable[[], str], **address: object) -> None:
     try:
         st.session_state["outcome"] = change()
     except UserError as error:
-        notice(visit, "problem", visit.locale.say("Nothing was changed"), str(error))
+        notice(visit, "problem", visit.locale.say("Nothing was changed"), visit.locale.relay(str(error)))
     else:
         change_address(**address)
         st.rerun()

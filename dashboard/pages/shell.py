@@ -44,7 +44,7 @@ COLOURS = "".join(
     f"--{name.lower()}:{value};" for name, value in vars(palette).items() if name.isupper() and name != "SERIES"
 )
 STYLE = f"<style>:root{{{COLOURS}}}{''.join(file.read_text('utf-8') for file in sorted(STATIC.glob('*.css')))}</style>"
-SCRIPT = f"<script>{(STATIC / 'navigation.js').read_text('utf-8')}</script>"
+NAVIGATION = (STATIC / "navigation.js").read_text("utf-8")
 SOON, SELDOM = 4, 300
 """Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
 MOST_OF_THE_TIME = 0.05
@@ -97,7 +97,8 @@ def _open(page: Page, visit: Visit) -> None:
     st.html(STYLE)
     admitted = visit.signed_in or not visit.site.sign_in
     with st.container(key="top"):
-        st.html(SCRIPT, unsafe_allow_javascript=True)
+        script = f"document.documentElement.lang = '{visit.locale.language}';\n{NAVIGATION}"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         draw(visit, "top.html", pages=PAGES if admitted else (), languages=LANGUAGES)
     if not admitted:
         welcome.sign_in(visit)
@@ -126,7 +127,7 @@ def _guarded(page: Page, visit: Visit) -> bool | None:
     except BadAddress as error:
         draw(visit, "bad_address.html", part=str(error))
     except UserError as error:
-        notice(visit, "problem", say("That could not be done"), str(error))
+        notice(visit, "problem", say("That could not be done"), visit.locale.relay(str(error)))
     except Exception:
         log.exception("The page %s failed", page.path)
         notice(visit, "problem", say("This page could not be shown"), say("The cause is in the dashboard's log."))

@@ -10,7 +10,7 @@ from scoring.figures import trend
 from scoring.figures.brief import quotes
 from scoring.figures.coverage import Coverage, coverage_of
 from scoring.figures.estimates import Difference, Estimate
-from scoring.figures.listing import Entry, entries
+from scoring.figures.listing import Entry, by_story, entries
 from scoring.figures.reputation import Reputation, Standing, by_portal, compare, headline, ranking, reputation
 from scoring.figures.scope import DAY, Scope, Window, month_of
 from scoring.figures.sentences import Sentence
@@ -136,16 +136,14 @@ def _competitors(conn: Connection, field: list[Company], scope: Scope, month_sco
 def _stories(conn: Connection, new: Counts, scope: Scope, movement: Movement | None) -> tuple[list[Story], list[Story]]:
     """Those that lifted the figure most, and those that lowered it. With no earlier figure, the best and the worst."""
     points = {each.article: each.points for each in movement.contributions} if movement else {}
-    copies: dict[int, list[Entry]] = {}
-    for entry in sorted(entries(conn, new, scope), key=lambda entry: entry.heading.published):
-        copies.setdefault(entry.story, []).append(entry)
+    stories = by_story(sorted(entries(conn, new, scope), key=lambda entry: entry.heading.published))
 
     def pull(story: list[Entry]) -> float:
         # Rounded, so that a story exactly at the old figure is on neither side.
         return round(sum(points.get(each.heading.id, (each.ari or 0.0) - NEUTRAL) for each in story), 9)
 
     def side(sign: int) -> list[Story]:
-        pulling = [story for story in copies.values() if sign * pull(story) > 0]
+        pulling = [story for story in stories if sign * pull(story) > 0]
         strongest = sorted(pulling, key=lambda story: -sign * pull(story))[:STORIES_EACH_WAY]
         quoted = quotes(conn, [story[0] for story in strongest], scope)
         return [

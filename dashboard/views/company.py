@@ -9,13 +9,14 @@ from dashboard.address import BadAddress
 from dashboard.views.frame import Basis, basis, in_group, named
 from dashboard.views.listing import SHOWN, Line, Picked, lines, picked
 from dashboard.visit import Visit
+from dashboard.wording import leaning
 from scoring.figures import trend
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import worst_stories
 from scoring.figures.reputation import Reputation, by_portal, reputation
 from scoring.figures.scope import LENGTHS
 from scoring.figures.selection import Order, Selection
-from scoring.figures.trend import Month, Movement, Point
+from scoring.figures.trend import Contribution, Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
 from store import articles, reports
 from store.articles import Heading
@@ -38,14 +39,23 @@ class Profile:
     picked: Picked | None
     since: date
     movement: Movement | None
-    movers: dict[int, Heading]
-    """Of the first of the movement's contributions."""
+    movers: list[Contribution]
+    """A story each."""
+    headings: dict[int, Heading]
+    """Of the first movers."""
     worst: list[Line]
     best: list[Line]
     portals: dict[str, Reputation]
     report_months: list[date]
     """Those that are over, the last first."""
     editions: list[Edition]
+
+    @property
+    def hidden_crisis(self) -> Estimate | None:
+        """The last 30 days' figure, when it is unfavourable and that of the whole period is not."""
+        month, whole = self.recent["30d"].ari, self.basis.reputation.ari
+        hidden = month and whole and leaning(month) is Tone.NEGATIVE and leaning(whole) is not Tone.NEGATIVE
+        return month if hidden else None
 
 
 def subject(conn: Connection, visit: Visit) -> Company:
@@ -66,6 +76,7 @@ def load(conn: Connection, visit: Visit) -> Profile:
         history = trend.load_history(conn, scope, [company.id])
         current = scope.window.cut(history)
         movement = trend.movement(history, scope, since)
+        movers = movement.stories() if movement else []
         stories = worst_stories(current, scope)
         return Profile(
             company,
@@ -77,7 +88,8 @@ def load(conn: Connection, visit: Visit) -> Profile:
             picked(conn, visit, company),
             since,
             movement,
-            articles.headings(conn, [each.article for each in movement.contributions[:SHOWN]] if movement else []),
+            movers,
+            articles.headings(conn, [each.article for each in movers[:SHOWN]]),
             lines(conn, Selection(Order.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
             lines(conn, Selection(Order.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
             by_portal(conn, scope, company.id),

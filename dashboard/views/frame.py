@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dashboard.address import BadAddress
+from dashboard.locale import alphabetical
 from dashboard.visit import Visit
 from scoring.figures.coverage import Coverage, coverage_of
 from scoring.figures.reputation import Reputation
@@ -67,7 +68,7 @@ def basis(conn: Connection, visit: Visit, reputation: Reputation, window: Window
 
 
 def groups_of(tracked: list[Company]) -> list[str]:
-    return sorted({group for company in tracked for group in company.groups}, key=str.casefold)
+    return sorted({group for company in tracked for group in company.groups}, key=alphabetical)
 
 
 def in_group(conn: Connection, visit: Visit) -> list[Company]:

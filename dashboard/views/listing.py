@@ -1,6 +1,5 @@
 """The articles behind a number."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from dashboard.address import BadAddress
@@ -31,14 +30,10 @@ class Line:
     quote: Sentence | None
 
 
-def quoted(conn: Connection, listed: Iterable[Entry], scope: Scope) -> list[Line]:
-    listed = list(listed)
-    found = quotes(conn, listed, scope)
-    return [Line(entry, found.get((entry.heading.id, entry.company))) for entry in listed]
-
-
 def lines(conn: Connection, found: Counts, scope: Scope) -> list[Line]:
-    return quoted(conn, entries(conn, found, scope), scope)
+    listed = list(entries(conn, found, scope))
+    quoted = quotes(conn, listed, scope)
+    return [Line(entry, quoted.get((entry.heading.id, entry.company))) for entry in listed]
 
 
 def asked_window(visit: Visit) -> Window | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from dashboard.locale import alphabetical
 from dashboard.views.frame import Basis, basis, in_group
 from dashboard.views.paging import Paging, paging
 from dashboard.visit import Visit
@@ -15,7 +16,7 @@ PAGE = 40
 SORTS: dict[str, Callable[[Standing], float | str]] = {
     "rank": lambda row: 0,
     "worst": lambda row: ari.mean + 100 * ari.too_few if (ari := row.reputation.ari) else 300,
-    "name": lambda row: row.company.name.casefold(),
+    "name": lambda row: alphabetical(row.company.name),
     "articles": lambda row: -row.reputation.articles,
     "change": lambda row: 300 if row.change is None else row.change,
 }

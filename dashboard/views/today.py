@@ -7,13 +7,15 @@ from dashboard.address import BadAddress
 from dashboard.views.frame import in_group
 from dashboard.views.paging import Paging, paging
 from dashboard.visit import Visit
-from scoring.figures.brief import Brief, News, brief, quotes
+from scoring.figures.brief import FOUND_LATE, Brief, News, brief, quotes
+from scoring.figures.coverage import coverage_of
+from scoring.figures.scope import Window
 from scoring.figures.sentences import Sentence
 from scoring.validation.standing import ToolStanding, tool_standing
 from store import articles
 from store.articles import Heading
 from store.database import Connection, snapshot
-from store.records import VILNIUS
+from store.records import VILNIUS, day_of
 
 SPANS = {"24h": timedelta(hours=24), "3d": timedelta(days=3), "7d": timedelta(days=7)}
 LONGEST = timedelta(days=31)
@@ -36,6 +38,8 @@ class Morning:
     headings: dict[int, Heading]
     """Of each spike's worst articles."""
     standing: ToolStanding
+    reading: bool
+    """Whether news of the quiet companies may be among articles that have not been read for them."""
 
 
 def since(visit: Visit) -> datetime:
@@ -63,6 +67,7 @@ def load(conn: Connection, visit: Visit) -> Morning:
         shown = {each.company.id: MOST_STORIES if each.company.id == opened else STORIES for each in news}
         listed = [item.entry for each in news for item in each.items[: shown[each.company.id]]]
         worst = [article for spike in found.spikes.values() for article in spike.articles[:SPIKE_ARTICLES]]
+        coverage = coverage_of(conn, visit.scope, visit.today, Window(day_of(found.since - FOUND_LATE), visit.today))
         return Morning(
             found,
             news,
@@ -71,4 +76,5 @@ def load(conn: Connection, visit: Visit) -> Morning:
             quotes(conn, listed, visit.scope),
             articles.headings(conn, worst),
             tool_standing(conn, visit.scope.tool),
+            bool(coverage.unread) or any(company.id in coverage.unsearched for company in found.quiet),
         )

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from scoring.figures.estimates import Estimate
-from scoring.figures.listing import Entry, entries
+from scoring.figures.listing import Entry, by_story, entries
 from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
@@ -82,10 +82,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
 
 
 def _news(company: Company, listed: list[Entry], found: Counts, scope: Scope) -> News:
-    stories: dict[int, list[Entry]] = {}
-    for entry in sorted(listed, key=_worst_first):
-        stories.setdefault(entry.story, []).append(entry)
-    items = [Item(copies[0], len(copies)) for copies in stories.values()]
+    items = [Item(copies[0], len(copies)) for copies in by_story(sorted(listed, key=_worst_first))]
     return News(company, items, headline(found, scope), len(found) - len(listed))
 
 

@@ -1,6 +1,6 @@
 """The articles behind a figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,3 +49,11 @@ def worst_stories(found: Counts, scope: Scope) -> Counts:
     counted = scope.counted(found)
     firsts = counted[np.unique(counted.story, return_index=True)[1]]
     return firsts[np.argsort(scope.scores(firsts), kind="stable")]
+
+
+def by_story(listed: Iterable[Entry]) -> list[list[Entry]]:
+    """Each story's copies, all in the order given."""
+    stories: dict[int, list[Entry]] = {}
+    for entry in listed:
+        stories.setdefault(entry.story, []).append(entry)
+    return list(stories.values())

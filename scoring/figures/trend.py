@@ -1,7 +1,7 @@
 """A company's figure through time, and why it moved."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -73,6 +73,7 @@ class Contribution:
     """Otherwise it left the window."""
     ari: float
     points: float
+    copies: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,16 @@ class Movement:
     @property
     def change(self) -> float:
         return self.after.mean - self.before.mean
+
+    def stories(self) -> list[Contribution]:
+        """The largest first: each story's weightiest article, with the points of all its copies."""
+        told: dict[tuple[int, bool], Contribution] = {}
+        for each in self.contributions:
+            if (first := told.setdefault((each.story, each.entered), each)) is not each:
+                told[each.story, each.entered] = replace(
+                    first, points=first.points + each.points, copies=first.copies + 1
+                )
+        return sorted(told.values(), key=lambda each: -abs(each.points))
 
 
 def movement(history: Counts, scope: Scope, since: date) -> Movement | None:

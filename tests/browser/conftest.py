@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,6 +17,8 @@ def browser():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+        if not found and not Path(playwright.chromium.executable_path).exists():
+            pytest.skip("No Chromium is installed. Install your system's, or run `playwright install chromium`.")
         yield playwright.chromium.launch(executable_path=found)
 
 

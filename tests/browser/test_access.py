@@ -87,10 +87,11 @@ def test_a_viewer_reads_and_downloads_but_changes_nothing(window, site):
     with signed_in(window, site, "viewer") as analyst:
         assert len(analyst.table("companies")) == 2
         assert status(analyst, f"/report?company=2&month={now().date()}") == 403
-        for path in ("/companies?do=edit&company=1", "/article?article=1&sentence=1", "/sources"):
+        for path in ("/companies?do=edit&company=1", "/article?article=1&sentence=1", "/sources", "/coding"):
             analyst.open(path)
             analyst.sees("viewer")
             expect(analyst.page.get_by_test_id("stButton").locator("button:visible")).to_have_text(["Sign out"])
+        analyst.sees("Only editors can code.")
 
 
 def test_someone_not_on_the_list_gets_nothing(window, site):

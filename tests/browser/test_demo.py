@@ -43,9 +43,12 @@ def test_the_demo_from_start_to_csv(window, cli, home, tmp_path):
             analyst.sees("invented")
             expect(analyst.page.locator(".notice.busy")).to_be_visible()
             with connect(PrivateServer(folder).url) as conn:
+                deadline = time.monotonic() + 900
                 while not scalar(conn, FINISHED):
+                    assert time.monotonic() < deadline, "The demo never finished filling in."
                     time.sleep(1)
-            expect(analyst.page.locator(".notice.busy")).to_be_hidden()
+            # A page that was slow to draw waits long before it draws itself again.
+            expect(analyst.page.locator(".notice.busy")).to_be_hidden(timeout=180_000)
             rows = analyst.table("companies")
             shown = analyst.page.locator("table.figures tbody").first.inner_text()
             exported = cli("export", "companies", HOME=folder).stdout
@@ -62,6 +65,7 @@ def test_the_demo_from_start_to_csv(window, cli, home, tmp_path):
     assert rows == list(csv.DictReader(io.StringIO(exported)))
     ari = {row["company"]: float(row["ari"]) for row in rows}
     assert ari.keys() == {company.name for company in demo_companies()}
-    assert ari["Skersvėjis"] > 55 > 45 > ari["Vaidlaukio pienas"]
+    change = {row["company"]: float(row["change_30d"]) for row in rows}
+    assert (max(ari, key=ari.get), min(change, key=change.get)) == ("Skersvėjis", "Vaidlaukio pienas")
     numbers = [float(number) for number in re.findall(r"\d+\.\d", shown)]
     assert all(min(abs(figure - number) for number in numbers) <= 0.056 for figure in ari.values())

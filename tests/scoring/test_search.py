@@ -40,6 +40,7 @@ def found(conn, typed, filters=ALWAYS, rows=slice(0, 10)):
         ("invest*", [2]),
         ("investuoti", [2]),
         ("žmogus", [3]),
+        ("zmones posedyje", [3]),
         ("Rytmečio", [3]),
         ("Kredbanko", [4]),
         ("bauda' | !(\\", [0, 1]),

@@ -15,7 +15,6 @@ from dashboard.address import Address, BadAddress
 from dashboard.downloads import TABLES
 from dashboard.exports.table import Format
 from dashboard.exports.writing import stream
-from dashboard.locale import catalogue
 from dashboard.markup import pieces, render
 from dashboard.views import company, corrections, frame, listing, overview, sources, today
 from dashboard.visit import Site, Visit
@@ -69,6 +68,14 @@ def test_a_download_has_the_rows_of_the_page_in_their_order(conn, visit, dairy):
     assert (row["company"], row["share_of_voice"]) == ("Vakaris", "42.11")
 
 
+def test_names_are_in_the_order_of_the_lithuanian_alphabet(conn, visit):
+    names = ["Sodžius", "Šilas", "Tinklas", "Žara"]
+    for name in reversed(names):
+        track(conn, name)
+    assert [row["name"] for row in downloaded(conn, visit("/companies"), "register")] == names
+    assert [row["company"] for row in downloaded(conn, visit("/?sort=name"), "companies")] == names
+
+
 def test_every_table_can_be_made(conn, visit, dairy):
     crisis = today.load(conn, visit("/today")).news[0].items[0].entry.heading.id
     correct(conn, Correction(crisis, Kind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
@@ -95,6 +102,29 @@ def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visi
     assert "No coverage" not in html
     assert "Not crawled in this time: aidas." in html
     assert "No portal can be reached." in notices(conn, at)
+
+
+def test_no_coverage_is_not_claimed_while_new_articles_wait_to_be_read(conn, visit, dairy):
+    admit(conn, [article("„Vakaris“ užsidaro", BAD, published=NOW)], NOW)
+    at = visit("/today")
+    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    assert ("No coverage" in html, "Not read yet" in html) == (False, True)
+
+
+def test_a_bad_month_is_pointed_out_where_two_years_hide_it(conn, visit, dairy):
+    at = visit(f"/company?company={dairy.id}")
+    assert company.load(conn, at).hidden_crisis is None
+    agency.store(conn, *(article(f"„Rytmetis“ bara {n} kartą", BAD, published=NOW) for n in (4, 5)))
+    assert "The last 30 days were unfavourable: 22.5." in render(at, "company_figure.html", view=company.load(conn, at))
+    assert company.load(conn, visit(f"/company?company={dairy.id}&window=30d")).hidden_crisis is None
+
+
+def test_the_copies_of_a_story_moved_the_figure_as_one(conn, visit, dairy):
+    text = [f"„Rytmečio“ {n}-asis cechas Šilutėje uždarytas iki pavasario pabaigos. {BAD}" for n in range(1, 7)]
+    agency.store(conn, *(article("„Rytmetis“ uždaro cechus", *text, published=NOW, portal=name) for name in "abc"))
+    view = company.load(conn, visit(f"/company?company={dairy.id}"))
+    assert [each.copies for each in view.movers] == [3, 1, 1, 1]
+    assert sum(each.points for each in view.movers) == pytest.approx(view.movement.change)
 
 
 def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
@@ -145,7 +175,3 @@ def test_any_group_survives_a_link(group):
 @given(st.text(), st.lists(st.tuples(st.integers(0, 20), st.integers(0, 9))))
 def test_marking_never_changes_the_text(text, marks):
     assert "".join(piece for piece, _ in pieces(text, [Span(at, at + length) for at, length in marks])) == text
-
-
-def test_the_crawler_s_sentences_are_translated():
-    assert [trouble for trouble in Trouble if trouble.words not in catalogue("lt")] == []

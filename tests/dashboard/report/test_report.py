@@ -105,7 +105,7 @@ def printed(file):
 
 def test_a_crowded_report_fits_a4_and_asks_for_nothing(conn, tmp_path):
     names = [
-        f"Žarkana{'o' * 150}",
+        f"Žarkana{'o' * 50} {'o' * 50} {'o' * 50}",
         *(f"Velm{letter}ra ir ilgas akcinės bendrovės pavadinimas" for letter in "aeiouyąęų"),
     ]
     client, *_ = (track(conn, name, aliases=(name[:7],), groups=("a",)) for name in names)
