@@ -86,7 +86,7 @@ def _layout(points: list[Point], locale: Locale, height: int) -> dict[str, Any]:
     }
 
 
-def _index_axis(values: list[float]) -> dict[str, Any]:
+def _index_axis(values: Sequence[float]) -> dict[str, Any]:
     return _AXIS | {"range": [max(0, min([*values, 47]) - 2), min(100, max([*values, 53]) + 2)]}
 
 
