@@ -13,7 +13,7 @@ def start_logging(settings: Settings, part: str) -> None:
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     (settings.home / "logs").mkdir(mode=0o700, exist_ok=True)
     file = RotatingFileHandler(settings.home / "logs" / f"{part}.log", "a", FILE_BYTES, OLD_FILES, encoding="utf-8")
-    handlers = [logging.StreamHandler(), file]
+    handlers: list[logging.Handler] = [logging.StreamHandler(), file]
     logging.basicConfig(format=f"%(asctime)s {part} %(levelname)s %(message)s", handlers=handlers, force=True)
     # On a full disk, every line would bring a traceback of its own to standard error.
     logging.raiseExceptions = False

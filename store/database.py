@@ -20,7 +20,7 @@ DatabaseDown = psycopg.OperationalError
 # Statements are not prepared: a plan made for one batch's arrays, or for a table still small, is slow on the next.
 OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 10, "prepare_threshold": None}
 # When a machine vanishes, both ends notice in a minute, not in two hours: its locks are then free for the others.
-KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+KEEPALIVES: dict[str, Any] = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 APPLICATION = "atgarsis"
 """How a pool's connections show in `pg_stat_activity`."""
 MALFORMED = (

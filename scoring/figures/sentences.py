@@ -110,6 +110,6 @@ def _sentences(
 
 
 def _verdict(position: int, by_tool: Judgement | None, amended: Amendments) -> Verdict | None:
-    return by_tool and Verdict(
-        Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None))
-    )
+    if by_tool is None:
+        return None
+    return Verdict(Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None)))
