@@ -26,6 +26,10 @@ def batches(sentences: Iterable[Tokens], budget: int) -> Iterator[list[Tokens]]:
         yield batch
 
 
+def is_head(weight_name: str) -> bool:
+    return weight_name.endswith(("_weight", "_bias"))
+
+
 def read_heads(weights: Weights, rows: Tensor, batch: Sequence[Tokens]) -> list[Tensor]:
     """For each sentence, a row of logits for its own tone and then one for each of its companies."""
     logits = []
@@ -48,7 +52,7 @@ class Network:
             return multiplier(weight.to(device, dtype), bias.to(device, dtype))
 
         self._encoder = Encoder(folder, depth, merge, device, dtype)
-        self._heads = {name: value.float() for name, value in weights.items() if name.endswith(("_weight", "_bias"))}
+        self._heads = {name: value.float() for name, value in weights.items() if is_head(name)}
 
     @torch.inference_mode()
     def probabilities(self, sentences: Iterable[Tokens]) -> dict[Tokens, Tensor]:

@@ -11,7 +11,7 @@ from scoring.tone.cascade import Cascade
 from scoring.tone.hardware import claim_device
 from scoring.tone.hub import ModelOptions
 from scoring.tone.masking import mask_names
-from scoring.tone.network import Network
+from scoring.tone.network import Network, is_head
 from scoring.tone.shipped import BASES, LARGE, RULES, RULES_FILE, SMALL, Rules
 from scoring.tone.tokens import WINDOW, load_tokenizer, tokenize
 from scoring.training.adapters import Learner
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 TEACHER_SHARE = 0.6
 TEMPERATURE = 1.5
+"""The large model ends its training too sure of itself. Its logits are divided by this."""
 
 
 class Recipe:
@@ -37,6 +38,8 @@ class Recipe:
         torch.manual_seed(0)
         learner = Learner(LARGE.model.locate(self._options), LARGE.depth, frozen=7, rank=16)
         answers = fit(learner, self._lessons, Schedule(passes=3, rate=6e-4), self._work / "large.pt")
+        for name in filter(is_head, learner.weights):
+            learner.weights[name].data /= TEMPERATURE
         _save(learner, self._out / LARGE.weights_file)
         return answers
 
@@ -56,7 +59,7 @@ class Recipe:
 
         torch.manual_seed(0)
         learner = Learner(SMALL.model.locate(self._options), SMALL.depth, frozen=0, rank=32)
-        fit(learner, lessons_for, Schedule(passes=4, rate=1.5e-3), self._work / "small.pt")
+        fit(learner, lessons_for, Schedule(passes=3, rate=1.5e-3), self._work / "small.pt")
         _save(learner, self._out / SMALL.weights_file)
 
     def calibrate(self) -> None:
@@ -76,7 +79,7 @@ class Recipe:
         large = Network(LARGE.model.locate(self._options), LARGE.depth, weights, *claim_device())
         sentences = (tokenize(self._tokenizer, mask_names(example.text)) for example in read_unlabelled(self._data))
         found = large.probabilities(sentence for sentence in sentences if len(sentence.ids) <= WINDOW)
-        return {sentence: (odds.log() / TEMPERATURE).softmax(-1)[None] for sentence, odds in found.items()}
+        return {sentence: odds[None].clone() for sentence, odds in found.items()}
 
 
 def _save(learner: Learner, file: Path) -> None:
