@@ -96,6 +96,10 @@ def index(conn: Connection, words: Mapping[int, Collection[str]]) -> None:
     )
 
 
+# An array, not a join: the planner expects thousands of rows for any word, and would read every article to join them.
+WITH_WORDS = "id = ANY(ARRAY(SELECT article FROM article_words WHERE words @@ %(words)s::tsquery))"
+
+
 def word_query(names: Collection[Collection[Collection[str]]]) -> str:
     """A tsquery for any of the names, a name needing each of its words, and a word being any of its forms."""
 

@@ -82,6 +82,14 @@ class Counts:
 
 
 NAMES = [field.name for field in fields(Counts)]
+PACKING = [
+    {"company": (32, 31), "day": (10, 22), "flags": (0, 10)},
+    {"article": (0, 63)},
+    {"story": (0, 63)},
+    {"f": (42, 21), "u": (21, 21), "n": (0, 21)},
+    {"about_f": (42, 21), "about_u": (21, 21), "about_n": (0, 21)},
+]
+"""Each column's shift and width in bits."""
 CORRECTED = "f, u, n, about_f, about_u, about_n"
 UNCORRECTED = """tool_f, tool_u, f + u + n - tool_f - tool_u,
                  tool_about_f, tool_about_u, about_f + about_u + about_n - tool_about_f - tool_about_u"""
@@ -103,19 +111,23 @@ def _params(choice: Choice) -> dict[str, Any]:
 
 
 def load(conn: Connection, choice: Choice, corrected: bool) -> Counts:
-    # A column travels as one array, which NumPy reads in place: rows as Python tuples would take ten times as long.
-    arrays = ", ".join(f"array_send(array_agg({name}::bigint))" for name in NAMES)
-    query = f"""SELECT {arrays}
+    # Time goes by the value sent. So columns share 64-bit words, and each word travels as one array that NumPy reads.
+    words = [" | ".join(f"({name}::bigint << {shift})" for name, (shift, _) in word.items()) for word in PACKING]
+    query = f"""SELECT {", ".join(f"array_send(array_agg({word}))" for word in words)}
                 FROM (SELECT company, day - date '0001-01-01' + 1, article, story, flags,
                              {CORRECTED if corrected else UNCORRECTED}
                       FROM counts WHERE {CHOSEN}) AS chosen ({", ".join(NAMES)})"""
     (row,) = conn.execute(query, _params(choice), binary=True).fetchall()
-    element = np.dtype([("length", ">i4"), ("value", ">i8")])
-    header = 20
-    counts = Counts(
-        *(np.frombuffer(memoryview(sent or b"")[header:], element)["value"].astype(np.int64) for sent in row)
+    header, element = 20, np.dtype([("length", ">i4"), ("value", ">i8")])
+    arrays = [np.frombuffer(memoryview(sent or b"")[header:], element)["value"].astype(np.int64) for sent in row]
+    order = np.lexsort((arrays[1], arrays[0] >> PACKING[0]["day"][0]))
+    return Counts(
+        **{
+            name: ordered >> shift & (1 << bits) - 1
+            for word, ordered in zip(PACKING, (array[order] for array in arrays), strict=True)
+            for name, (shift, bits) in word.items()
+        }
     )
-    return counts[np.lexsort((counts.article, counts.company << 32 | counts.day))]
 
 
 def articles_by_portal(conn: Connection, choice: Choice) -> dict[str, list[int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from store.articles import word_index
+from store.articles import WITH_WORDS, word_index
 from store.database import Connection, column, copy_rows, scalar
 from store.records import Mention, Reference, Span
 
@@ -47,9 +47,8 @@ def newest_with_words(conn: Connection, word_query: str, limit: int) -> tuple[in
     """How many articles have the words, and the newest of them."""
     with word_index(conn):
         rows = conn.execute(
-            """WITH found AS MATERIALIZED (SELECT article FROM article_words WHERE words @@ %s::tsquery)
-               SELECT id, count(*) OVER () FROM found JOIN articles ON id = article ORDER BY published DESC LIMIT %s""",
-            [word_query, limit],
+            f"SELECT id, count(*) OVER () FROM articles WHERE {WITH_WORDS} ORDER BY published DESC LIMIT %(limit)s",
+            {"words": word_query, "limit": limit},
         ).fetchall()
     return (rows[0][1] if rows else 0), [row[0] for row in rows]
 

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from datetime import date
 
+from store.articles import WITH_WORDS, word_index
 from store.counts import Flag
 from store.database import Connection, column, snapshot
 
@@ -55,16 +56,9 @@ def newest(conn: Connection, words: str, filters: Filters, wanted: int) -> Found
 
 
 def every(conn: Connection, words: str, filters: Filters) -> list[int]:
-    with snapshot(conn):
-        # The planner takes a word of many forms for a common one, and does not count the cost of reading every text.
-        conn.execute("SET LOCAL enable_seqscan = off")
-        return column(
-            conn,
-            f"""WITH found AS MATERIALIZED (SELECT article FROM article_words WHERE words @@ %(words)s::tsquery)
-                SELECT id FROM found JOIN articles ON id = article WHERE {_where(filters)}
-                ORDER BY published DESC, id DESC""",
-            asdict(filters) | {"words": words},
-        )
+    query = f"SELECT id FROM articles WHERE {WITH_WORDS} AND {_where(filters)} ORDER BY published DESC, id DESC"
+    with word_index(conn):
+        return column(conn, query, asdict(filters) | {"words": words})
 
 
 def _where(filters: Filters) -> str:

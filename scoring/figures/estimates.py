@@ -1,5 +1,6 @@
 """A mean with its 95% margin, and the difference of two, with the copies of a story treated as one observation."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,14 +46,20 @@ class Clusters:
         articles, stories = len(scores), len(self.stories)
         if not articles:
             return None
-        margin = student(stories - 1) * float(np.linalg.norm(self.influences(scores))) if stories > 1 else None
-        normal = 1.96 * float(scores.std(ddof=1)) / articles**0.5 if articles > 1 else None
-        return Estimate(float(scores.mean()), margin, normal, articles, stories)
+        mean = float(scores.sum()) / articles
+        margin = student(stories - 1) * _length(self.influences(scores)) if stories > 1 else None
+        normal = 1.96 * _length(scores - mean) / (articles * (articles - 1)) ** 0.5 if articles > 1 else None
+        return Estimate(mean, margin, normal, articles, stories)
 
     def influences(self, scores: Scores) -> Scores:
         """How far leaving each story out moves the mean, scaled so that their squares add up to its variance."""
-        excess = np.bincount(self._of_article, weights=scores - scores.mean())
-        return np.asarray(np.sqrt(1 - 1 / len(self.stories)) * excess / (len(scores) - self._sizes))
+        excess = np.bincount(self._of_article, weights=scores - scores.sum() / len(scores))
+        return np.asarray((1 - 1 / len(self.stories)) ** 0.5 * excess / (len(scores) - self._sizes))
+
+
+def _length(vector: Scores) -> float:
+    # NumPy's own `norm`, `mean` and `std` cost several times as much on the few hundred values of a company.
+    return math.sqrt((vector * vector).sum())
 
 
 def student(degrees_of_freedom: float) -> float:

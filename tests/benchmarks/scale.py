@@ -1,6 +1,6 @@
 """Every page and command on invented archives: `python -m tests.benchmarks.scale [ARTICLES ...]`.
 
-The archives are kept in build/archives for the next run. A million articles take 9 GB.
+The archives are kept in build/archives for the next run. A million articles take 7 GB.
 """
 
 import importlib
@@ -92,12 +92,14 @@ def pages(database):
 
 
 def new_company(conn):
-    """Under a name that about one invented article in forty has."""
-    name = Company("Girsta")
+    """Under a name that about one invented article in fifty has: more than the largest of the 500."""
+    name = Company("Morland Stern")
     found = {"Preview of a new company": timed(companies.preview, conn, name, "lt")}
     with conn.transaction(force_rollback=True):
-        companies.save_company(conn, name)
-        return found | {"Its history found": timed(list, iter(lambda: matching.match_next(conn, "lt"), 0))}
+        saved = companies.save_company(conn, name)
+        seconds = timed(list, iter(lambda: matching.match_next(conn, "lt"), 0))
+        articles = scalar(conn, "SELECT count(*) FROM mentions WHERE company = %s", [saved.id])
+    return found | {"Its history found": f"{seconds}, {articles:,} articles"}
 
 
 def commands(home):
