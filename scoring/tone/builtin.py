@@ -1,18 +1,18 @@
 """The tone tools that need no setting up, by name."""
 
 from scoring.tone.hub import ModelOptions
-from scoring.tone.shipped import BASES
+from scoring.tone.shipped import TRAINED_TOOLS
 from scoring.tone.tool import ToneTool
 from scoring.tone.trained import TrainedTool
 from scoring.tone.zero_shot import ZeroShotTool
 from store.errors import UserError
 
-BUILTIN_TOOLS = (*BASES, ZeroShotTool.name)
+BUILTIN_TOOLS = (*TRAINED_TOOLS, ZeroShotTool.name)
 
 
 def builtin_tool(name: str, options: ModelOptions) -> ToneTool:
     if name == ZeroShotTool.name:
         return ZeroShotTool(options)
-    if name in BASES:
+    if name in TRAINED_TOOLS:
         return TrainedTool(name, options)
     raise UserError(f"There is no tone tool called {name!r}. The built-in ones are {', '.join(BUILTIN_TOOLS)}.")

@@ -1,5 +1,6 @@
 """The small model reads everything, and the large one what the small one is unsure of."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from scoring.tone.hardware import claim_device
 from scoring.tone.hub import ModelOptions
 from scoring.tone.masking import mask_names
 from scoring.tone.network import Network
-from scoring.tone.shipped import Base, Rule, Rules
+from scoring.tone.shipped import BASES, Rule, Rules
 from scoring.tone.tokens import Tokens, load_tokenizer, tokenize, windows
 from scoring.tone.tool import Passage
 from store.records import Judgement, Tone
@@ -20,17 +21,24 @@ LARGE_SHARE = 0.8
 NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0, (0.0, 1.0, 0.0))
 
 
+def doubt(sentence: Tokens, odds: Tensor) -> float:
+    """The expected squared error of the safest label, as ordinal α counts it, discounted by the cost of rereading."""
+    negative, neutral, positive = odds.tolist()
+    error: float = min(neutral + 4 * positive, negative + positive, neutral + 4 * negative)
+    return error / math.sqrt(len(sentence.ids))
+
+
 def second_opinion(small: Tensor, large: Tensor) -> Tensor:
     return torch.lerp(small, large, LARGE_SHARE)
 
 
 class Cascade:
-    def __init__(self, bases: Sequence[Base], weights: Path, options: ModelOptions) -> None:
-        folders = [base.model.locate(options) for base in bases]
+    def __init__(self, weights: Path, options: ModelOptions) -> None:
+        folders = [base.model.locate(options) for base in BASES]
         self._tokenizer = load_tokenizer(folders[0])  # the models share a vocabulary
-        self.networks = [
+        self.small, self.large = [
             Network(folder, base.depth, load_file(weights / base.weights_file), *claim_device())
-            for base, folder in zip(bases, folders, strict=True)
+            for base, folder in zip(BASES, folders, strict=True)
         ]
 
     def parts(self, passage: Passage) -> list[Tokens]:
@@ -38,11 +46,9 @@ class Cascade:
 
     def judge(self, passages: Sequence[Passage], rules: Rules) -> list[Judgement]:
         parts = {passage: self.parts(passage) for passage in dict.fromkeys(passages)}
-        small, *larger = self.networks
-        found = small.probabilities(part for each in parts.values() for part in each)
-        for network in larger:
-            unsure = (part for part, odds in found.items() if odds.max() < _rule(rules, part).sure_from)
-            found |= {part: second_opinion(found[part], odds) for part, odds in network.probabilities(unsure).items()}
+        found = self.small.probabilities(part for each in parts.values() for part in each)
+        unsure = (part for part, odds in found.items() if doubt(part, odds) > _rule(rules, part).doubt_above)
+        found |= {part: second_opinion(found[part], odds) for part, odds in self.large.probabilities(unsure).items()}
         judged = {
             passage: _judgement([found[part] for part in each], _rule(rules, each[0])) if each else NOTHING_SAID
             for passage, each in parts.items()

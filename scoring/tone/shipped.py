@@ -35,7 +35,9 @@ LARGE = Base(
     depth=20,
     weights_file="large.safetensors",
 )
-BASES = {"default": (SMALL, LARGE), "fast": (SMALL,)}
+BASES = (SMALL, LARGE)
+TRAINED_TOOLS = ("default", "fast")
+"""They have the same models, and differ in how often they ask the large one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +46,8 @@ class Rule:
 
     negative_below: float
     positive_above: float
-    sure_from: float = 0.0
-    """The large model is asked when the small one gives no tone this probability."""
+    doubt_above: float
+    """When the large model is asked."""
 
     def tone(self, score: float) -> Tone:
         return Tone((score > self.positive_above) - (score < self.negative_below))
@@ -87,7 +89,7 @@ def shipped_alpha(tool_name: str, test_set: str = NEWS) -> ShippedAlpha | None:
 
 @cache
 def fingerprint(tool_name: str, folder: Path = FOLDER) -> str:
-    digest = hashlib.sha256(repr((BASES[tool_name], read_rules(tool_name, folder))).encode())
-    for base in BASES[tool_name]:
+    digest = hashlib.sha256(repr((BASES, read_rules(tool_name, folder))).encode())
+    for base in BASES:
         digest.update((folder / base.weights_file).read_bytes())
     return digest.hexdigest()[:10]

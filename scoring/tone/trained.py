@@ -31,7 +31,7 @@ class TrainedTool:
     def _cascade(self) -> "Cascade":
         from scoring.tone.cascade import Cascade
 
-        return Cascade(shipped.BASES[self.name], self._weights, self._options)
+        return Cascade(self._weights, self._options)
 
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
         return self._cascade.judge(passages, self._rules)

@@ -12,7 +12,7 @@ from scoring.tone.hardware import claim_device
 from scoring.tone.hub import ModelOptions
 from scoring.tone.masking import mask_names
 from scoring.tone.network import Network, is_head
-from scoring.tone.shipped import BASES, LARGE, RULES, RULES_FILE, SMALL, Rules
+from scoring.tone.shipped import LARGE, RULES, RULES_FILE, SMALL, TRAINED_TOOLS, Rules
 from scoring.tone.tokens import WINDOW, load_tokenizer, tokenize
 from scoring.training.adapters import Learner
 from scoring.training.calibration import choose_rules
@@ -63,11 +63,11 @@ class Recipe:
         _save(learner, self._out / SMALL.weights_file)
 
     def calibrate(self) -> None:
-        cascade = Cascade(BASES["default"], self._out, self._options)
+        cascade = Cascade(self._out, self._options)
         held_back = read_mix(self._data, held_back=True)
         sentence = choose_rules(cascade, sentence_cases(held_back.news))
         company = choose_rules(cascade, company_cases(held_back.written))
-        rules = {name: Rules(sentence[name], company[name]) for name in BASES}
+        rules = {name: Rules(sentence[name], company[name]) for name in TRAINED_TOOLS}
         (self._out / RULES_FILE).write_bytes(RULES.dump_json(rules, indent=2) + b"\n")
 
     def _lessons(self, number: int) -> Lessons:

@@ -4,14 +4,15 @@ from pathlib import Path
 import pytest
 import torch
 
+from scoring.tone.cascade import Cascade
 from scoring.tone.hardware import claim_device
 from scoring.tone.hub import ModelOptions
 from scoring.tone.network import Network
-from scoring.tone.shipped import SMALL
+from scoring.tone.shipped import FOLDER, SMALL
 from scoring.tone.tokens import load_tokenizer
 from scoring.training import examples, mix
 from scoring.training.adapters import Learner
-from scoring.training.calibration import cascade_rule, unbiased_rule
+from scoring.training.calibration import choose_rules, unbiased_rule
 from scoring.training.fitting import Schedule, fit, lessons_from
 from store.errors import UserError
 from store.records import Span, Tone
@@ -68,14 +69,13 @@ def simulated(noise, size=3000):
 
 def test_the_cuts_leave_no_lean():
     odds, tones = simulated(noise=1)
-    rule = unbiased_rule(odds, tones)
+    rule = unbiased_rule(odds, tones, doubt_above=0)
     assert abs(sum(rule.tone(positive - negative) for negative, _, positive in odds.tolist()) - sum(tones)) < 45
 
 
-def test_a_worse_small_model_hands_over_more():
-    large, tones = simulated(noise=0)
-    good, poor = (cascade_rule(simulated(noise)[0], large, tones) for noise in (0.5, 3))
-    assert good.sure_from < poor.sure_from
+def test_fast_asks_the_large_model_less_often_than_default():
+    rules = choose_rules(Cascade(FOLDER, ModelOptions()), examples.sentence_cases(WRITTEN[::300]))
+    assert rules["fast"].doubt_above > rules["default"].doubt_above > 0
 
 
 def test_renaming_keeps_the_other_companies_in_place():
