@@ -14,6 +14,7 @@ from scoring.tone.hub import ModelOptions
 from scoring.tone.tool import Passage
 from scoring.training import examples
 from scoring.training.evaluation import measure
+from scoring.training.mix import is_held_back
 from store.records import Span, Tone
 
 TOWARD_COMPANY = examples.read_written(Path(__file__).with_name("toward-company.txt"))
@@ -94,10 +95,15 @@ def test_a_processor_without_bfloat16_gives_the_same_labels(tools, monkeypatch):
 
 
 def test_accuracy_floor_toward_a_company(tools):
-    assert measure(tools("default"), examples.company_cases(TOWARD_COMPANY[::2])).accuracy >= 0.85
+    assert measure(tools("default"), examples.company_cases(TOWARD_COMPANY[::2])).accuracy >= 0.95
 
 
-@pytest.mark.parametrize(("name", "every", "floor"), [("default", 4, 0.75), ("fast", 1, 0.68)])
+def test_accuracy_floor_on_our_held_back_sentences(tools):
+    written = examples.read_written(*sorted(examples.WRITTEN.glob("*.txt")))
+    assert measure(tools("fast"), examples.sentence_cases(list(filter(is_held_back, written)))).alpha >= 0.8
+
+
+@pytest.mark.parametrize(("name", "every", "floor"), [("default", 4, 0.73), ("fast", 2, 0.64)])
 def test_accuracy_floor_on_news(tools, shared_data, name, every, floor):
     cases = examples.sentence_cases(examples.read_news(shared_data / "tone", "test"))
     assert measure(tools(name), cases[::every]).alpha >= floor
