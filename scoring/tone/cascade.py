@@ -18,11 +18,15 @@ from scoring.tone.tool import Passage
 from store.records import Judgement, Tone
 
 LARGE_SHARE = 0.8
+LARGE_NEEDS_TOKENS = 8
+"""The large model takes anything shorter, even "Pajamos augo.", for a neutral fragment."""
 NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0, (0.0, 1.0, 0.0))
 
 
 def doubt(sentence: Tokens, odds: Tensor) -> float:
     """The expected squared error of the safest label, as ordinal α counts it, discounted by the cost of rereading."""
+    if len(sentence.ids) < LARGE_NEEDS_TOKENS:
+        return 0.0
     negative, neutral, positive = odds.tolist()
     error: float = min(neutral + 4 * positive, negative + positive, neutral + 4 * negative)
     return error / math.sqrt(len(sentence.ids))

@@ -3,7 +3,7 @@
 import pytest
 
 from scoring.tone.hub import ModelOptions
-from scoring.tone.shipped import SMALL
+from scoring.tone.shipped import BASES
 from scoring.tone.tool import ToolUnavailable
 from store.tones import MAX_TRIES
 from tests.crawler.loopback import LoopbackPortal, Reply
@@ -62,7 +62,8 @@ def test_a_missing_model_leaves_the_articles_pending_and_says_why(site, dead_hub
 
 def test_a_downloaded_model_scores_without_its_hub(site, dead_hub, items, undisturbed):
     try:
-        SMALL.model.locate(ModelOptions(offline=True))
+        for base in BASES:
+            base.model.locate(ModelOptions(offline=True))
     except ToolUnavailable:
         pytest.skip("the model is not downloaded; run `atgarsis models`")
     site.publish(items[:3])

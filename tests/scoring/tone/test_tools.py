@@ -71,6 +71,11 @@ def test_winner_loser_and_bystander(tools):
     assert tones(tools("default"), passages) == [Tone.POSITIVE, Tone.NEGATIVE, Tone.NEUTRAL, Tone.NEGATIVE]
 
 
+def test_sentences_of_two_words(tools):
+    passages = [Passage("Pajamos augo."), Passage("Tai blogai.")]
+    assert tones(tools("default"), passages) == [Tone.POSITIVE, Tone.NEGATIVE]
+
+
 def test_a_name_changes_nothing(tools):
     names = ["Altrena", "Nemuno linijos", "Aukso sėkmė", "Bėda"]
     texts = [f"„{name}“ svarsto keisti kainas." for name in names]
