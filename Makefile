@@ -11,7 +11,7 @@ demo: models
 	@$(BIN)/atgarsis up --demo $(if $(PORT),--port $(PORT))
 
 test: setup browser
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -1,6 +1,8 @@
 """What this machine can run a model on."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -28,3 +30,10 @@ def claim_device() -> tuple[torch.device, torch.dtype]:
         return torch.device("cuda"), torch.bfloat16 if native else torch.float32
     native = torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_avx512_bf16_supported()
     return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+
+
+@cache
+def batch_threads(device: torch.device) -> ThreadPoolExecutor:
+    """A batch to each core. Cores that share one wait for each other at every step, and crawl if one has other work."""
+    workers = usable_cores() if device.type == "cpu" else 1
+    return ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))

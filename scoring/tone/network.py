@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 
 from scoring.tone.encoder import Dense, Encoder, multiplier
+from scoring.tone.hardware import batch_threads
 from scoring.tone.tokens import Tokens
 
-BATCH_TOKENS = 1024
+BATCH_TOKENS = 512
 Weights = Mapping[str, Tensor]
 
 
@@ -53,18 +54,23 @@ class Network:
 
         self._encoder = Encoder(folder, depth, merge, device, dtype)
         self._heads = {name: value.float() for name, value in weights.items() if is_head(name)}
+        self._threads = batch_threads(device)
 
-    @torch.inference_mode()
     def probabilities(self, sentences: Iterable[Tokens]) -> dict[Tokens, Tensor]:
         """Of the tone toward a sentence's company, or with none its own. The same words are read only once."""
         asked: dict[tuple[int, ...], list[Tokens]] = {}
         for sentence in dict.fromkeys(sentences):
             asked.setdefault(sentence.ids, []).append(sentence)
-        found = {}
-        for batch in batches((asked[ids][0] for ids in sorted(asked, key=len)), BATCH_TOKENS):
-            lengths = [len(sentence.ids) for sentence in batch]
-            rows = self._encoder.run(self._encoder.embed([s.ids for s in batch]), lengths, self._encoder.layers).cpu()
-            for first, states in zip(batch, rows.split_with_sizes(lengths), strict=True):
-                for sentence in asked[first.ids]:
-                    found[sentence] = read_heads(self._heads, states, [sentence])[0][-1].softmax(-1)
-        return found
+        distinct = batches((asked[ids][0] for ids in sorted(asked, key=len)), BATCH_TOKENS)
+        answers = self._threads.map(lambda batch: self._read(batch, asked), distinct)
+        return {sentence: odds for answer in answers for sentence, odds in answer.items()}
+
+    @torch.inference_mode()
+    def _read(self, batch: Sequence[Tokens], asked: Mapping[tuple[int, ...], list[Tokens]]) -> dict[Tokens, Tensor]:
+        lengths = [len(sentence.ids) for sentence in batch]
+        rows = self._encoder.run(self._encoder.embed([s.ids for s in batch]), lengths, self._encoder.layers).cpu()
+        return {
+            sentence: read_heads(self._heads, states, [sentence])[0][-1].softmax(-1)
+            for first, states in zip(batch, rows.split_with_sizes(lengths), strict=True)
+            for sentence in asked[first.ids]
+        }

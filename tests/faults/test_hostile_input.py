@@ -16,7 +16,7 @@ MEMORY = 700 * MEGABYTE
 
 
 class StreamingPortal(LoopbackPortal):
-    """`streams` maps a path to (pieces, seconds between them), which stand in for its page once."""
+    """`streams` maps a path to (pieces, seconds between them), which stand in for its page: a slow one, once."""
 
     def __init__(self):
         super().__init__()
@@ -29,7 +29,9 @@ class StreamingPortal(LoopbackPortal):
             def do_GET(self):  # noqa: N802
                 if self.path not in portal.streams:
                     return super().do_GET()
-                pieces, seconds = portal.streams.pop(self.path)
+                pieces, seconds = portal.streams[self.path]
+                if seconds:
+                    del portal.streams[self.path]
                 self.send_response(200)
                 self.send_header("Content-Type", HTML)
                 self.send_header("Connection", "close")
