@@ -78,7 +78,9 @@ def test_an_editor_corrects_under_their_own_name_until_signing_out(window, site,
         analyst.sees("Corrected.")
         assert [each.made.who for each in corrections.history(conn)] == ["redaktore@agentura.example"]
         assert status(analyst, f"/report?company=1&month={now().date()}") == 200
-        analyst.press("Sign out")
+        # The page is drawn signed out a moment before the browser leaves it to drop its cookie.
+        with analyst.page.expect_event("load"):
+            analyst.press("Sign out")
         analyst.sees("Sign in with your work account")
         assert status(analyst, TABLE) == status(analyst, "/report?edition=1") == 403
 
