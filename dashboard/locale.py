@@ -96,10 +96,6 @@ class Locale:
         """2 Jan 2027, or 2027-01-02."""
         return dates.format_date(_local(day), "medium", self._region)
 
-    def long_day(self, day: date) -> str:
-        """2 January 2027, or 2027 m. sausio 2 d."""
-        return dates.format_date(_local(day), "long", self._region)
-
     def days(self, first: date, last: date) -> str:
         return self.day(first) if first == last else f"{self.day(first)} – {self.day(last)}"
 
