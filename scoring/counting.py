@@ -26,6 +26,9 @@ class Amendments:
     corrections: Sequence[Correction]
     tones: Mapping[tuple[int, int | None], Correction]
     """By sentence and company."""
+    of_sentences: Mapping[int, Sequence[Correction]]
+    """By sentence, the corrections of it as a whole, overruled ones included."""
+    tool: str
 
     def flags(self, company: int) -> int:
         kinds = {each.kind for each in self.corrections if each.company in (None, company)}
@@ -39,23 +42,28 @@ class Amendments:
         correction = self.tones.get((position, company))
         if correction and correction.tone is not None:
             return correction.tone
-        # Where the tool gave one answer to both questions, a correction of the sentence mends both.
-        return self.whole(position, by_tool) if by_tool == whole_by_tool else by_tool
+        return self.whole(position, by_tool) if self.reaches(position, company, by_tool, whole_by_tool) else by_tool
+
+    def reaches(self, position: int, company: int, by_tool: int, whole_by_tool: int) -> bool:
+        """Where the tool gives one answer to both questions, or once did, a correction of the sentence mends both."""
+        return by_tool == whole_by_tool or any(
+            (self.tool, company) in each.reached for each in self.of_sentences.get(position, ())
+        )
 
 
-def amendments(history: Iterable[Correction], sentences: Sequence[str]) -> Amendments:
+def amendments(history: Iterable[Correction], sentences: Sequence[str], tool: str) -> Amendments:
     """Of two corrections of one sentence, the later holds."""
     standing = [each for each in history if not each.undone]
-    positions = defaultdict(list)
+    positions, of_sentences = defaultdict(list), defaultdict(list)
     for position, sentence in enumerate(sentences):
         positions[normalised(sentence)].append(position)
-    changed = {
-        (position, each.company): each
-        for each in standing
-        if each.sentence is not None
-        for position in positions[normalised(each.sentence)]
-    }
-    return Amendments(standing, changed)
+    changed = {}
+    for each in standing:
+        for position in () if each.sentence is None else positions[normalised(each.sentence)]:
+            changed[position, each.company] = each
+            if each.company is None:
+                of_sentences[position].append(each)
+    return Amendments(standing, changed, of_sentences, tool)
 
 
 def tally(labels: Iterable[int]) -> Tally:
@@ -67,34 +75,64 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
     """Makes the articles' counts anew, for every tool version. The caller holds the write lock."""
     readings = mentions.readings(conn, article_ids)
     facts = counts.facts(conn, readings)
-    amended = _amendments(conn, readings)
+    corrected = _corrected(conn, readings)
     rows = []
-    for version in tones.versions(conn):
-        needed = {article: needed_keys(reading, version.reads_target) for article, reading in readings.items()}
-        known = tones.known(conn, version.id, set().union(*needed.values()))
+    scored_in_shown: set[tuple[str, int, int]] = set()
+    for version in sorted(tones.versions(conn), key=lambda version: not version.shown):
+        known = _known(conn, version, readings.values())
         attempts = tones.attempts(conn, version.id, readings)
         for article, reading in readings.items():
-            scored = needed[article] <= known.keys() and reading.revision == facts[article].revision
+            amended = amendments(*corrected[article], version.tool) if article in corrected else UNAMENDED
+            whole_is_scored = reading.revision == facts[article].revision and known.keys() >= set(reading.passages)
             given_up = article in attempts and attempts[article].tries >= tones.MAX_TRIES
-            state = 0 if scored else Flag.SET_ASIDE if given_up else Flag.PENDING
-            rows += [
-                _count(reading, facts[article], mention, version, known, amended.get(article, UNAMENDED), state)
-                for mention in reading.mentions
-            ]
+            for mention in reading.mentions:
+                about = toward_keys(reading, mention, version.reads_target)
+                scored = whole_is_scored and known.keys() >= set(about.values())
+                state = 0 if scored else Flag.SET_ASIDE if given_up else Flag.PENDING
+                if scored and version.shown:
+                    scored_in_shown.add((version.tool, article, mention.company))
+                elif not scored and (version.tool, article, mention.company) in scored_in_shown:
+                    state |= Flag.AWAITED
+                rows.append(_count(reading, facts[article], mention, version, known, amended, state))
     counts.replace(conn, article_ids, rows)
 
 
-UNAMENDED = Amendments((), {})
+def keep_reaches(conn: Connection, version: tones.ToolVersion) -> set[int]:
+    """Records which tones toward a company the corrections of sentences reach, before the version's tones are lost.
+
+    Returns the articles to recount.
+    """
+    readings = mentions.readings(conn, corrections.articles_with_corrected_sentences(conn))
+    known, reaches = _known(conn, version, readings.values()), set()
+    for article, (history, sentences) in _corrected(conn, readings).items():
+        reading, amended = readings[article], amendments(history, sentences, version.tool)
+        for mention in reading.mentions:
+            for position, key in toward_keys(reading, mention, version.reads_target).items():
+                toward, whole = known.get(key), known.get(reading.passages[position])
+                if toward is None or whole is None:
+                    continue
+                if amended.reaches(position, mention.company, toward, whole):
+                    reaches |= {(each.id, mention.company) for each in amended.of_sentences.get(position, ())}
+    corrections.add_reaches(conn, version.tool, reaches)
+    return set(readings)
 
 
-def _amendments(conn: Connection, readings: Mapping[int, Reading]) -> dict[int, Amendments]:
+UNAMENDED = Amendments((), {}, {}, "")
+
+
+def _known(conn: Connection, version: tones.ToolVersion, readings: Iterable[Reading]) -> dict[int, int]:
+    return tones.known(conn, version.id, set().union(*(needed_keys(each, version.reads_target) for each in readings)))
+
+
+def _corrected(conn: Connection, readings: Mapping[int, Reading]) -> dict[int, tuple[list[Correction], list[str]]]:
+    """The history and the sentences of those articles that have corrections."""
     histories = defaultdict(list)
     for correction in corrections.history(conn, readings):
         histories[correction.article].append(correction)
     found = {}
     for article, stored in articles.by_ids(conn, histories).items():
         text = stored.document
-        found[article] = amendments(histories[article], [text[start:end] for start, end in readings[article].sentences])
+        found[article] = histories[article], [text[start:end] for start, end in readings[article].sentences]
     return found
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from scoring import passages
 from scoring.counting import recount
+from scoring.takeover import take_over_if_ready
 from scoring.tone.tool import Passage, ToneTool, ToolUnavailable
 from store import articles, mentions, tones
 from store.database import Connection
@@ -20,7 +21,7 @@ RECOUNT_BATCH = 2000
 
 
 def enrol(conn: Connection, tool: ToneTool) -> ToolVersion:
-    """Records the tool's version. Figures keep to an earlier one until this one has scored everything."""
+    """Records the tool's version. Figures keep to an earlier one until this one has caught up with it."""
     with writing(conn):
         first = not tones.versions(conn)
         version = tones.register(conn, tool.name, tool.version, tool.reads_target)
@@ -33,28 +34,31 @@ def enrol(conn: Connection, tool: ToneTool) -> ToolVersion:
 def score_next(conn: Connection, tool: ToneTool, version: ToolVersion) -> int:
     """Takes on the newest pending articles, and says how many. Zero when none is left for this worker."""
     with tones.claim(conn, version.id, BATCH) as claimed:
-        if not claimed:
-            if not version.shown:
-                tones.show_if_complete(conn, version)
-            return 0
-        # A model that cannot be loaded is no article's fault.
-        tool.judge([])
-        tries = {article: attempt.tries for article, attempt in tones.attempts(conn, version.id, claimed).items()}
-        suspects = [article for article in claimed if tries.get(article)]
-        if sound := [article for article in claimed if article not in suspects]:
-            _score(conn, tool, version, sound)
-        for article in suspects:
-            if tries[article] < tones.MAX_TRIES:
-                _score(conn, tool, version, [article])
-            else:
-                with writing(conn):
-                    recount(conn, [article])
+        if claimed:
+            _score_claimed(conn, tool, version, claimed)
+    if not version.shown:
+        take_over_if_ready(conn, tool, version)
     return len(claimed)
 
 
 def retry_set_aside(conn: Connection) -> None:
     with writing(conn):
         recount(conn, tones.allow_another_try(conn))
+
+
+def _score_claimed(conn: Connection, tool: ToneTool, version: ToolVersion, claimed: Collection[int]) -> None:
+    # A model that cannot be loaded is no article's fault.
+    tool.judge([])
+    tries = {article: attempt.tries for article, attempt in tones.attempts(conn, version.id, claimed).items()}
+    suspects = [article for article in claimed if tries.get(article)]
+    if sound := [article for article in claimed if article not in suspects]:
+        _score(conn, tool, version, sound)
+    for article in suspects:
+        if tries[article] < tones.MAX_TRIES:
+            _score(conn, tool, version, [article])
+        else:
+            with writing(conn):
+                recount(conn, [article])
 
 
 def _score(conn: Connection, tool: ToneTool, version: ToolVersion, batch: Collection[int]) -> None:

@@ -1,11 +1,11 @@
 """Analysts' corrections. Rows are only ever added, and are keyed by a sentence's text, so they outlive rescoring."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from store.database import Connection, scalar
+from store.database import Connection, column, scalar
 from store.records import Tone
 
 
@@ -33,6 +33,8 @@ class Correction:
     tone: Tone | None = None
     id: int = 0
     undone: Signature | None = None
+    reached: frozenset[tuple[str, int]] = frozenset()
+    """Tools and companies: under an earlier version of the tool, it also corrected the tone toward the company."""
 
 
 def add(conn: Connection, correction: Correction) -> int:
@@ -66,6 +68,7 @@ def history(conn: Connection, articles: Collection[int] | None = None) -> list[C
     """Of those articles or of all, oldest first, the undone ones included."""
     rows = conn.execute(
         """SELECT made.article, made.kind, made.company, made.sentence, made.tone, made.id,
+                  (SELECT json_agg(json_build_array(tool, company)) FROM reaches WHERE correction = made.id),
                   made.made_by, made.made_at, made.reason, undo.made_by, undo.made_at, undo.reason
            FROM corrections AS made LEFT JOIN corrections AS undo ON undo.undoes = made.id
            WHERE made.kind <> 'undo' AND (%(articles)s::bigint[] IS NULL OR made.article = ANY(%(articles)s::bigint[]))
@@ -82,6 +85,17 @@ def history(conn: Connection, articles: Collection[int] | None = None) -> list[C
             None if tone is None else Tone(tone),
             id_,
             Signature(*signed[3:]) if signed[4] else None,
+            frozenset(map(tuple, reached or ())),
         )
-        for article, kind, company, sentence, tone, id_, *signed in rows
+        for article, kind, company, sentence, tone, id_, reached, *signed in rows
     ]
+
+
+def articles_with_corrected_sentences(conn: Connection) -> list[int]:
+    return column(conn, "SELECT DISTINCT article FROM corrections WHERE kind = 'tone' AND company IS NULL")
+
+
+def add_reaches(conn: Connection, tool: str, reaches: Iterable[tuple[int, int]]) -> None:
+    """Each is a correction and a company."""
+    query = "INSERT INTO reaches (tool, correction, company) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+    conn.cursor().executemany(query, [(tool, *reach) for reach in reaches])

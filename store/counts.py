@@ -24,6 +24,8 @@ class Flag(IntFlag):
     EXCLUDED = 64
     NOT_THIS_COMPANY = 128
     CORRECTED = 256
+    AWAITED = 512
+    """Not scored by a new version, though it is by the shown one."""
 
 
 class Tally(NamedTuple):

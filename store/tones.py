@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from store.counts import Flag
-from store.database import Connection, column, scalar
+from store.database import Connection, column, scalar, snapshot
 from store.locks import writing
 from store.records import Judgement, Tone
 
 MAX_TRIES = 4
 """One in a batch, and the rest alone."""
+MOST_SET_ASIDE = 0.02
+"""Of the articles that the old version had scored, the share that a new one may fail on and still take over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,20 @@ class ToolVersion:
     reads_target: bool
     shown: bool
     """Figures use it. Otherwise it is still being scored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rescoring:
+    """How far a new version has come with the articles that the shown one has scored."""
+
+    old: ToolVersion
+    new: ToolVersion
+    articles: int
+    """When it began."""
+    pending: int
+    set_aside: int
+    failing: bool
+    """Too many are set aside for it to take over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +56,22 @@ def shown_version(conn: Connection, tool: str) -> ToolVersion | None:
     return next((version for version in versions(conn) if version.tool == tool and version.shown), None)
 
 
+def hidden_version(conn: Connection, tool: str) -> ToolVersion | None:
+    """The new one, while it is scoring everything again."""
+    return next((version for version in versions(conn) if version.tool == tool and not version.shown), None)
+
+
+def version_in_use(conn: Connection, tool: str, newest: bool) -> ToolVersion | None:
+    return (hidden_version(conn, tool) if newest else None) or shown_version(conn, tool)
+
+
 def register(conn: Connection, tool: str, version: str, reads_target: bool) -> ToolVersion:
     """Makes this the tool's latest version. If it is new, every mention becomes pending for it."""
     with writing(conn):
         for other in versions(conn):
             if other.tool == tool and other.version != version and not other.shown:
                 _drop(conn, other.id)
+        old = shown_version(conn, tool)
         added = scalar(
             conn,
             """INSERT INTO tool_versions (tool, version, reads_target, shown)
@@ -55,26 +81,53 @@ def register(conn: Connection, tool: str, version: str, reads_target: bool) -> T
             {"tool": tool, "version": version, "target": reads_target},
         )
         if added:
-            # What holds for a mention whatever the tool is copied from any version that has it.
-            conn.execute(
-                """INSERT INTO counts
-                   SELECT DISTINCT ON (article, company) article, story, published, company, %s, day,
-                          flags & ~%s::int | %s::int, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal
-                   FROM counts""",
-                [added, int(Flag.SET_ASIDE | Flag.CORRECTED), int(Flag.PENDING)],
-            )
+            _make_pending(conn, added, old.id if old else 0)
         return next(each for each in versions(conn) if (each.tool, each.version) == (tool, version))
 
 
-def show_if_complete(conn: Connection, version: ToolVersion) -> None:
-    """Moves the figures over to a new version once nothing is pending for it, and forgets the old one."""
-    with writing(conn):
-        ours = {each.id: each for each in versions(conn) if each.tool == version.tool}
-        pending = "SELECT EXISTS (SELECT FROM counts WHERE tool_version = %s AND flags & 1 <> 0)"
-        if version.id in ours and not ours[version.id].shown and not scalar(conn, pending, [version.id]):
-            for old in ours.keys() - {version.id}:
-                _drop(conn, old)
-            conn.execute("UPDATE tool_versions SET shown = true WHERE id = %s", [version.id])
+def _make_pending(conn: Connection, new: int, old: int) -> None:
+    # What holds for a mention whatever the tool is copied from any version that has it.
+    scored = "tool_version = %(old)s AND flags & 3 = 0"
+    dropped = Flag.SET_ASIDE | Flag.CORRECTED | Flag.AWAITED
+    conn.execute(
+        f"""INSERT INTO counts
+            SELECT DISTINCT ON (article, company) article, story, published, company, %(new)s, day,
+                   flags & ~{dropped:d} | {Flag.PENDING:d} | ({scored})::int * {Flag.AWAITED:d},
+                   0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal
+            FROM counts ORDER BY article, company, tool_version <> %(old)s""",
+        {"new": new, "old": old},
+    )
+    conn.execute(
+        f"""UPDATE tool_versions SET to_rescore = (SELECT count(DISTINCT article) FROM counts WHERE {scored})
+            WHERE id = %(new)s""",
+        {"new": new, "old": old},
+    )
+
+
+def rescoring(conn: Connection, tool: str, exact: bool = True) -> Rescoring | None:
+    """Unless `exact`, articles are counted only as far as it takes to tell whether the new version can take over."""
+    with snapshot(conn):
+        old, new = shown_version(conn, tool), hidden_version(conn, tool)
+        if not old or not new:
+            return None
+        articles = scalar(conn, "SELECT to_rescore FROM tool_versions WHERE id = %s", [new.id])
+        tolerated = int(MOST_SET_ASIDE * articles)
+        pending = _awaited(conn, new.id, Flag.PENDING, None if exact else 1)
+        set_aside = _awaited(conn, new.id, Flag.SET_ASIDE, None if exact else tolerated + 1)
+    return Rescoring(old, new, articles, pending, set_aside, set_aside > tolerated)
+
+
+def _awaited(conn: Connection, version: int, state: Flag, most: int | None) -> int:
+    query = """SELECT count(*) FROM (SELECT DISTINCT article FROM counts
+                                     WHERE tool_version = %s AND flags & 3 = %s AND flags & 512 = 512
+                                     ORDER BY article LIMIT %s) AS some_of"""
+    return int(scalar(conn, query, [version, int(state), most]))
+
+
+def switch(conn: Connection, finished: Rescoring) -> None:
+    """Moves the figures over to the new version, and forgets the old one. The caller holds the write lock."""
+    _drop(conn, finished.old.id)
+    conn.execute("UPDATE tool_versions SET shown = true WHERE id = %s", [finished.new.id])
 
 
 def _drop(conn: Connection, version: int) -> None:

@@ -31,6 +31,15 @@ class Keywords:
         return [Judgement(Tone(tone), tone) for tone in (("augo" in text) - ("bauda" in text) for text in texts)]
 
 
+class Failing(Keywords):
+    failure = ValueError("cannot read it")
+
+    def judge(self, passages):
+        if any(BAD in passage.text for passage in passages):
+            raise self.failure
+        return super().judge(passages)
+
+
 def article(title, *paragraphs, published=NOW, portal="aidas", url=None, **more):
     if isinstance(published, str):
         published = datetime.fromisoformat(published).replace(tzinfo=VILNIUS)
@@ -54,3 +63,12 @@ def process(conn, tool=None):
     version = judging.enrol(conn, tool)
     while matching.match_next(conn, "lt") or judging.score_next(conn, tool, version):
         pass
+
+
+def begin_rescoring(conn, batches=0, tool=None):
+    """A second version arrives, or goes on, and scores only so many batches."""
+    tool = tool or Keywords(version="2")
+    version = judging.enrol(conn, tool)
+    matching.match_next(conn, "lt")
+    for _ in range(batches):
+        judging.score_next(conn, tool, version)

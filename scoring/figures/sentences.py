@@ -49,10 +49,10 @@ class Explanation:
 
 
 def explain(
-    conn: Connection, article_ids: Collection[int], tool: str, corrected: bool = True
+    conn: Connection, article_ids: Collection[int], tool: str, corrected: bool = True, newest: bool = False
 ) -> dict[int, Explanation]:
     with snapshot(conn):
-        version = tones.shown_version(conn, tool)
+        version = tones.version_in_use(conn, tool, newest)
         version_id, reads_target = (version.id, version.reads_target) if version else (0, False)
         stored = articles.by_ids(conn, article_ids)
         readings = {
@@ -72,7 +72,7 @@ def explain(
         applied = histories[article] if corrected else []
         explanations[article] = Explanation(
             each,
-            _sentences(each.document, reading, judged, applied, reads_target) if reading else [],
+            _sentences(each.document, reading, judged, applied, tool, reads_target) if reading else [],
             {mention.company: mention.prominent for mention in reading.mentions} if reading else {},
             histories[article],
             attempt.error or "The process died while scoring it."
@@ -83,10 +83,15 @@ def explain(
 
 
 def _sentences(
-    document: str, reading: Reading, judged: dict[int, Judgement], history: list[Correction], reads_target: bool
+    document: str,
+    reading: Reading,
+    judged: dict[int, Judgement],
+    history: list[Correction],
+    tool: str,
+    reads_target: bool,
 ) -> list[Sentence]:
     texts = [document[start:end] for start, end in reading.sentences]
-    amended = amendments(history, texts)
+    amended = amendments(history, texts, tool)
     found = []
     paragraph = read_to = 0
     for position, (span, key) in enumerate(zip(reading.sentences, reading.passages, strict=True)):

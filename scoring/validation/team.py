@@ -6,21 +6,19 @@ from functools import reduce
 
 import numpy as np
 
+from scoring.coded_texts import judge_unknown, passages_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope
 from scoring.judging import enrol
-from scoring.passages import passage_key
-from scoring.tone.tool import Passage, ToneTool
+from scoring.tone.tool import ToneTool
 from scoring.validation.answers import stored_answers
 from scoring.validation.study import Answers, Case, Study
-from store import coding, tones
+from store import coding
 from store.coding import Item
 from store.database import Connection
 from store.errors import UserError
 from store.records import Company
-
-PASSAGES_AT_ONCE = 256
 
 
 def team_study(conn: Connection, items: Sequence[Item], tools: Sequence[str]) -> Study:
@@ -37,26 +35,16 @@ def judge_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
 
     A tool that fails does not keep the others from their turn: one UserError names the failures at the end.
     """
-    sentences = {sentence for item in coding.items(conn) if item.tones for sentence in item.sentences}
-    passages = {passage_key(passage): passage for passage in map(Passage, sorted(sentences))}
+    passages = passages_of(item for item in coding.items(conn) if item.tones)
     done, failures = [], []
     for tool in tools:
         try:
-            done.append(f"{tool.name}: {_judge_unknown(conn, tool, passages):,}")
+            done.append(f"{tool.name}: {judge_unknown(conn, tool, enrol(conn, tool), passages):,}")
         except UserError as error:
             failures.append(f"{tool.name}: {error}")
     if failures:
         raise UserError(" ".join(failures))
     return f"Sentences newly scored. {'; '.join(done)}."
-
-
-def _judge_unknown(conn: Connection, tool: ToneTool, passages: dict[int, Passage]) -> int:
-    version = enrol(conn, tool)
-    unknown = sorted(passages.keys() - tones.known(conn, version.id, passages).keys())
-    for start in range(0, len(unknown), PASSAGES_AT_ONCE):
-        keys = unknown[start : start + PASSAGES_AT_ONCE]
-        tones.save(conn, version.id, dict(zip(keys, tool.judge([passages[key] for key in keys]), strict=True)))
-    return len(unknown)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from scoring.tone.tool import ToolUnavailable
 from store import counts, tones
 from store.database import connect
 from store.records import Judgement, Tone
-from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, Keywords, article, process, publish, track
+from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, Failing, Keywords, article, process, publish, track
 
 
 @pytest.fixture
@@ -28,15 +28,6 @@ def scores(conn, company):
 
 def backlog(conn):
     return counts.backlog(conn, tones.shown_version(conn, "keywords").id)
-
-
-class Failing(Keywords):
-    failure = ValueError("cannot read it")
-
-    def judge(self, passages):
-        if any(BAD in passage.text for passage in passages):
-            raise self.failure
-        return super().judge(passages)
 
 
 def test_only_articles_about_a_company_are_scored_and_a_repeated_sentence_once(conn, company):

@@ -1,0 +1,154 @@
+"""A new version of a tone tool, from its first article to the switch."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from scoring import judging
+from scoring.corrections import correct, undo
+from scoring.figures.sentences import explain
+from scoring.intake import admit
+from scoring.matching import match_next
+from scoring.tables import Upload
+from scoring.tone.tool import ToolUnavailable
+from scoring.validation.answers import stored_answers
+from scoring.validation.coding import import_codes
+from scoring.validation.team import judge_coded
+from store import coding, tones
+from store.corrections import Correction, Kind, Signature
+from store.records import Judgement, Tone
+from store.schema import migrate
+from tests.newsroom import BAD, GOOD, NOW, SCOPE, Failing, Keywords, article, begin_rescoring, process, publish, track
+
+SIGNED = Signature("analitikė", NOW)
+FINED = "„Vėjūnai“ skirta bauda."
+
+
+@pytest.fixture
+def company(conn):
+    return track(conn, "Vėjūna")
+
+
+def news(days, text=GOOD):
+    return [article(f"„Vėjūnos“ {n} naujiena", text, published=NOW - timedelta(days=4 * n)) for n in days]
+
+
+def scores(conn, company, **changes):
+    scope = replace(SCOPE, **changes)
+    return scope.scores(scope.counted(scope.load(conn, [company.id]))).tolist()
+
+
+def shown(conn):
+    return tones.shown_version(conn, "keywords").version
+
+
+def test_a_version_that_fails_on_everything_does_not_take_over(conn, company):
+    publish(conn, *news(range(3), BAD))
+    process(conn, Failing(version="2"))
+    assert (shown(conn), scores(conn, company)) == ("1", [25] * 3)
+    judging.retry_set_aside(conn)
+    process(conn, Keywords(version="2"))
+    assert (shown(conn), scores(conn, company)) == ("2", [25] * 3)
+
+
+@pytest.mark.parametrize(("failures", "version"), [(1, "2"), (2, "1")])
+def test_one_article_in_fifty_may_be_set_aside(conn, company, failures, version):
+    publish(conn, *news(range(failures), BAD), *news(range(failures, 50)))
+    process(conn, Failing(version="2"))
+    assert shown(conn) == version
+
+
+def test_what_the_old_version_failed_on_is_not_held_against_the_new(conn, company):
+    publish(conn, *news([0, 1], BAD), *news([2]), tool=Failing())
+    process(conn, Failing(version="2"))
+    assert shown(conn) == "2"
+
+
+def test_a_company_added_meanwhile_takes_nothing_from_the_others_figures(conn, company):
+    publish(conn, article("„Vėjūnos“ ir „Girvalčio“ naujienos", GOOD))
+    begin_rescoring(conn)
+    rival = track(conn, "Girvaltis")
+    match_next(conn, "lt")
+    assert (shown(conn), scores(conn, company), scores(conn, rival)) == ("1", [75], [])
+
+
+def test_the_switch_does_not_wait_for_a_backfill(conn, company):
+    publish(conn, *news(range(judging.BATCH + 1)))
+    admit(conn, news(range(40, 140)), NOW)
+    match_next(conn, "lt")
+    begin_rescoring(conn, batches=1)
+    assert shown(conn) == "1"
+    begin_rescoring(conn, batches=1)
+    assert (shown(conn), len(scores(conn, company))) == ("2", 2 * judging.BATCH)
+
+
+class Discerning(Keywords):
+    """Nothing is ever positive or negative toward a company."""
+
+    def judge(self, passages):
+        answers = zip(passages, super().judge(passages), strict=True)
+        return [Judgement(Tone.NEUTRAL, 0) if passage.target else answer for passage, answer in answers]
+
+
+def test_a_correction_keeps_the_focused_tone_that_it_had_reached(conn, company):
+    (story,) = publish(conn, article("Naujienos", FINED))
+    process(conn, Discerning("other"))
+    correction = Correction(story, Kind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE)
+    made = correct(conn, correction)
+    for version in "23":
+        process(conn, Discerning(version=version))
+        assert (shown(conn), scores(conn, company, focused=True)) == (version, [100])
+    assert explain(conn, [story], "keywords")[story].sentences[1].toward[company.id].tone == Tone.POSITIVE
+    assert scores(conn, company, focused=True, corrected=False) == [50]
+    assert scores(conn, company, focused=True, tool="other") == [50]
+    second = correct(conn, replace(correction, tone=Tone.NEGATIVE))
+    assert scores(conn, company, focused=True) == [0]
+    for each in (second, made):
+        undo(conn, each, SIGNED)
+    assert scores(conn, company, focused=True) == [50]
+
+
+def test_a_correction_that_had_not_reached_the_focused_tone_still_does_not(conn, company):
+    (story,) = publish(conn, article("Naujienos", FINED), tool=Discerning())
+    correct(conn, Correction(story, Kind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE))
+    process(conn, Discerning(version="2"))
+    assert scores(conn, company, focused=True) == [50]
+
+
+@pytest.fixture
+def coded(conn):
+    """Gives the tool's tones of two coded texts that are in no article."""
+    table = f"text,coder,tone\n{GOOD},Ona,positive\n{BAD},Ona,negative\n"
+    import_codes(conn, Upload("kodai.csv", table.encode()), "Ona", "lt", NOW)
+    judge_coded(conn, [Keywords()])
+    return lambda: [answer and answer.tone for answer in stored_answers(conn, "keywords", coding.items(conn))]
+
+
+def test_coded_texts_are_scored_before_the_switch(conn, coded):
+    process(conn, Keywords(version="2"))
+    assert (shown(conn), coded()) == ("2", [Tone.POSITIVE, Tone.NEGATIVE])
+
+
+def test_the_switch_waits_for_a_tool_that_is_down_but_not_for_one_coded_text(conn, coded):
+    tool = Failing(version="2")
+    tool.failure = ToolUnavailable("no model")
+    with pytest.raises(ToolUnavailable):
+        process(conn, tool)
+    assert shown(conn) == "1"
+    process(conn, Failing(version="2"))
+    assert (shown(conn), coded()) == ("2", [Tone.POSITIVE, None])
+
+
+def test_a_rescoring_that_is_under_way_survives_the_migration(conn, company):
+    publish(conn, *news(range(judging.BATCH + 3)))
+    admit(conn, news([99]), NOW)
+    begin_rescoring(conn, batches=1)
+    before = tones.rescoring(conn, "keywords")
+    assert (before.articles, before.pending) == (judging.BATCH + 3, 3)
+    conn.execute(
+        """DROP TABLE reaches; DROP INDEX counts_awaited; ALTER TABLE tool_versions DROP to_rescore;
+           UPDATE counts SET flags = flags & ~512; DELETE FROM migrations WHERE number = 10"""
+    )
+    migrate(conn)
+    assert tones.rescoring(conn, "keywords") == before
