@@ -72,6 +72,7 @@ class Address:
             LENGTHS[self.choice("window", LENGTHS, "2y")],
             tuple(self.all("portal")),
             self.switch("focused"),
+            newest=self.switch("newest"),
             **{name: self.switch(name) for name in SWITCHES},
         )
 

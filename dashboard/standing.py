@@ -43,6 +43,15 @@ def standing_sentence(standing: ToolStanding, locale: Locale) -> str:
     )
 
 
+def new_version_note(tool: str, locale: Locale) -> str:
+    """Stands beside the tones of a version that has not taken over yet."""
+    return locale.say(
+        "These tones come from a new version of the tone tool “{tool}”. Until it has scored the archive again, "
+        "other figures and any validation on your team's coding are those of the old version.",
+        tool=tool,
+    )
+
+
 def alpha_with_interval(found: Agreement | None, locale: Locale, decimals: int = 2) -> str:
     if not found:
         return NOTHING

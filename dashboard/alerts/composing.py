@@ -8,7 +8,7 @@ from dashboard.address import Address
 from dashboard.alerts.letter import Letter, Line, Section
 from dashboard.documents import web_link
 from dashboard.locale import Locale
-from dashboard.standing import standing_sentence
+from dashboard.standing import new_version_note, standing_sentence
 from scoring.figures.brief import Brief, Item, News, quotes
 from scoring.figures.listing import by_story, entries
 from scoring.figures.scope import Scope
@@ -29,10 +29,10 @@ class Composer:
     dashboard_url: str
     demo: bool = False
 
-    def brief(self, conn: Connection, scope: Scope, found: Brief, unread: int) -> Letter:
-        say, locale = self.locale.say, self.locale
+    def brief(self, conn: Connection, found: Brief, unread: int) -> Letter:
+        say, locale, scope = self.locale.say, self.locale, found.scope
         sections = [
-            Section(self._spike_heading(company), self._spike_lead(burst), self._link("/company", company=company.id))
+            Section(self._spike_heading(company), self._spike_lead(burst), self._company_link(scope, company))
             for company, burst in found.spikes.items()
         ]
         sections += [self._news(conn, scope, news) for news in found.news[:MOST_COMPANIES]]
@@ -53,7 +53,7 @@ class Composer:
     def spike(self, conn: Connection, scope: Scope, company: Company, burst: Spike) -> Letter:
         listed = {each.heading.id: each for each in entries(conn, scope.load(conn, [company.id], burst.window), scope)}
         items = [Item(copies[0], len(copies)) for copies in by_story(listed[each] for each in burst.articles)]
-        page = self._link("/company", company=company.id, as_of=scope.as_of, window="7d")
+        page = self._company_link(scope, company, as_of=scope.as_of, window="7d")
         section = Section(company.name, self._spike_lead(burst), page, self._lines(conn, scope, items))
         return self._letter("spike", self._spike_heading(company), [section], page, self._accuracy(conn, scope))
 
@@ -79,7 +79,7 @@ class Composer:
 
     def _news(self, conn: Connection, scope: Scope, news: News) -> Section:
         lead = self.locale.plural("{n} article", "{n} articles", sum(item.copies for item in news.items))
-        page = self._link("/company", company=news.company.id, window="7d")
+        page = self._company_link(scope, news.company, window="7d")
         return Section(news.company.name, lead, page, self._lines(conn, scope, news.items))
 
     def _lines(self, conn: Connection, scope: Scope, items: Sequence[Item]) -> tuple[Line, ...]:
@@ -118,7 +118,15 @@ class Composer:
         )
 
     def _accuracy(self, conn: Connection, scope: Scope) -> str:
+        if scope.newest:
+            return new_version_note(scope.tool, self.locale)
         return standing_sentence(tool_standing(conn, scope.tool), self.locale)
+
+    def _company_link(self, scope: Scope, company: Company, **parts: object) -> str:
+        """The company's page lacks the articles that only a new version has scored."""
+        if scope.newest:
+            return self._link("/articles", company=company.id, as_of=scope.as_of, window="7d", sort="worst", newest=1)
+        return self._link("/company", company=company.id, **parts)
 
     def _link(self, path: str, **parts: object) -> str:
         return self.dashboard_url + Address(path, {}).link(lang=self.locale.language, **parts)

@@ -51,7 +51,7 @@ class Watch:
             if (unread or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
                 return
             worth_telling = found.news or found.spikes or (found.quiet and found.not_crawled)
-            letter = self.composer.brief(conn, scope, found, unread) if worth_telling else None
+            letter = self.composer.brief(conn, found, unread) if worth_telling else None
         with conn.transaction():
             alerts.sight(conn, ["brief"], now)
             # Unread articles would fall between two briefs, so the next starts where this one did.
@@ -61,8 +61,9 @@ class Watch:
 
     def for_spikes(self, conn: Connection, now: datetime) -> None:
         """A spike is of articles published today and yesterday, so a backfill makes none."""
-        scope, seen = Scope(day_of(now), self.tool), alerts.sightings(conn)
+        seen = alerts.sightings(conn)
         with snapshot(conn):
+            scope = Scope(day_of(now), self.tool).for_news(conn)
             found = spikes(conn, scope, choose_companies(conn, group=self.group))
             subjects = {f"spike {company.id}": company for company in found}
             letters = {

@@ -42,7 +42,7 @@ BUILDERS: dict[str, Callable[[Connection, Order], Table]] = {
     ),
     "portals": lambda conn, order: figures.portals(conn, order.scope, order.companies),
     "comparison": lambda conn, order: figures.comparison(conn, order.scope, order.companies),
-    "spikes": lambda conn, order: figures.current_spikes(conn, order.scope, order.companies),
+    "spikes": lambda conn, order: figures.current_spikes(conn, order.scope, order.companies, order.today),
     "corrections": lambda conn, order: evidence.corrections(conn, order.scope, order.companies, order.language),
 }
 POOLED = ("companies", "articles", "trend", "monthly", "recent", "movement")

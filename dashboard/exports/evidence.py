@@ -60,7 +60,7 @@ def sentences(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Tabl
             counted = scope.counted(scope.load(conn, [company.id])).article.tolist()
             for start in range(0, len(counted), EXPLAINED_AT_ONCE):
                 batch = counted[start : start + EXPLAINED_AT_ONCE]
-                explained = explain(conn, batch, scope.tool, scope.corrected)
+                explained = explain(conn, batch, scope.tool, scope.corrected, scope.newest)
                 for each in map(explained.__getitem__, batch):
                     article = each.stored.article
                     heading = (company.name, article.url, article.portal, article.published, article.title)

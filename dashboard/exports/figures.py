@@ -12,7 +12,7 @@ from scoring.figures.reputation import REASONS, Reputation, Standing
 from scoring.figures.scope import Scope
 from scoring.validation.error_rates import error_corrected
 from scoring.validation.standing import tool_standing
-from store import articles, tones
+from store import articles
 from store.database import Connection
 from store.records import Company
 
@@ -51,7 +51,7 @@ def crawled_percent(coverage: Coverage) -> float | None:
 
 
 def _context_cells(conn: Connection, scope: Scope, today: date) -> Row:
-    version, standing = tones.shown_version(conn, scope.tool), tool_standing(conn, scope.tool)
+    version, standing = scope.version(conn), tool_standing(conn, scope.tool)
     found = standing.agreement
     return (
         *(crawled_percent(coverage_of(conn, scope, today)), scope.window.first, scope.window.last),
@@ -109,8 +109,9 @@ def comparison(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Tab
     return Table("comparison", columns | {"shared_stories": WHOLE, "verdict": TEXT}, rows())
 
 
-def current_spikes(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
-    bursts = spikes.spikes(conn, scope, chosen)
+def current_spikes(conn: Connection, scope: Scope, chosen: Sequence[Company], today: date) -> Table:
+    # A new version may not have reached an earlier day yet.
+    bursts = spikes.spikes(conn, scope.for_news(conn) if scope.as_of >= today else scope, chosen)
     worst = articles.headings(conn, [burst.articles[0] for burst in bursts.values()])
     rows = (
         (

@@ -18,7 +18,7 @@ from scoring.figures.trend import Month, Movement, Point
 from scoring.indices import NEUTRAL
 from scoring.validation.error_rates import error_corrected
 from scoring.validation.standing import ToolStanding, tool_standing
-from store import companies, tones
+from store import companies
 from store.counts import Counts
 from store.database import Connection, snapshot
 from store.records import Company
@@ -90,7 +90,7 @@ def gather(conn: Connection, company: Company, scope: Scope, rivals: Sequence[Co
         movement = trend.movement(history, scope, days.first - DAY)
         field = [company, *(each for each in rivals or _peers(conn, company) if each.id != company.id)]
         lifting, lowering = _stories(conn, scope.counted(days.cut(history)), scope, movement)
-        version = tones.shown_version(conn, scope.tool)
+        version = scope.version(conn)
         return Findings(
             company=company,
             scope=scope,

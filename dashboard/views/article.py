@@ -48,7 +48,7 @@ class Reading:
 def load(conn: Connection, visit: Visit) -> Reading:
     article, scope = visit.address.number("article") or 0, visit.scope
     with snapshot(conn):
-        if not (found := explain(conn, [article], scope.tool, scope.corrected).get(article)):
+        if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
             raise BadAddress("article")
         every = {company.id: company for company in companies.every(conn)}
         mentioned = [every[each] for each in sorted(found.prominent, key=lambda each: not found.prominent[each])]

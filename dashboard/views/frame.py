@@ -27,6 +27,8 @@ class Situation:
     requests: int
     portals: list[PortalHealth]
     """Those that are crawled."""
+    by_new_version: bool
+    """The address asks for the tones of a version that has not taken over yet."""
 
     @property
     def failing(self) -> list[PortalHealth]:
@@ -52,6 +54,7 @@ def situation(conn: Connection, visit: Visit) -> Situation:
         arrivals.queue(conn, visit.scope.tool),
         len(requests.waiting(conn, list(Job))),
         [portal for portal in portal_health(conn, visit.now) if portal.enabled],
+        visit.scope.newest and visit.scope.for_news(conn).newest,
     )
 
 

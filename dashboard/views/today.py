@@ -73,7 +73,7 @@ def load(conn: Connection, visit: Visit) -> Morning:
             news,
             shown,
             page,
-            quotes(conn, listed, visit.scope),
+            quotes(conn, listed, found.scope),
             articles.headings(conn, worst),
             tool_standing(conn, visit.scope.tool),
             bool(coverage.unread) or any(company.id in coverage.unsearched for company in found.quiet),

@@ -43,6 +43,8 @@ class News:
 
 @dataclass(frozen=True, slots=True)
 class Brief:
+    scope: Scope
+    """The one that its articles were read in."""
     since: datetime
     until: datetime
     spikes: dict[Company, Spike]
@@ -57,8 +59,8 @@ class Brief:
 
 def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: datetime, now: datetime) -> Brief:
     """The scope gives the tool, the portals and the switches; its as-of day and length are not used."""
-    scope, earliest = replace(scope, as_of=day_of(now)), since - FOUND_LATE
     with snapshot(conn):
+        scope, earliest = replace(scope.for_news(conn), as_of=day_of(now)), since - FOUND_LATE
         found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
         found = found[np.isin(found.article, arrivals.stored_between(conn, since, now, earliest))]
         due = found[found.flags & int(scope.left_out & ~(Flag.PENDING | Flag.SET_ASIDE)) == 0]
@@ -71,6 +73,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
     crawled = [p for p in portals if p.state != State.FAILING and p.last_success and p.last_success >= since]
     news = [_news(each, listed[each.id], found.of(each.id), scope) for each in companies if each.id in listed]
     return Brief(
+        scope,
         since,
         now,
         bursts,
@@ -95,7 +98,7 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
 
     Its `targets[company]` are the words that name the company.
     """
-    explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected)
+    explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected, scope.newest)
     naming = {
         (article, mention.company, reference.sentence)
         for article, reading in mentions.readings(conn, explained).items()

@@ -1,8 +1,9 @@
 """Which articles a figure is made of."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import Self
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
@@ -62,6 +63,8 @@ class Scope:
     press_releases: bool = True
     corrected: bool = True
     """Without, analysts' tones and exclusions are ignored. "Not this company" always holds."""
+    newest: bool = False
+    """By the tool's new version, if one is still scoring the archive."""
 
     @property
     def window(self) -> Window:
@@ -89,8 +92,15 @@ class Scope:
     def scores(self, found: Counts) -> Scores:
         return ari(*self.tallies(found))
 
+    def for_news(self, conn: Connection) -> Self:
+        """Only a tool's newest version scores the articles that arrive."""
+        return replace(self, newest=tones.hidden_version(conn, self.tool) is not None)
+
+    def version(self, conn: Connection) -> tones.ToolVersion | None:
+        return tones.version_in_use(conn, self.tool, self.newest)
+
     def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Choice:
-        version, days = tones.shown_version(conn, self.tool), window or self.window
+        version, days = self.version(conn), window or self.window
         return Choice(version.id if version else 0, list(companies), days.first, days.last, list(self.portals) or None)
 
     def load(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Counts:

@@ -1,7 +1,7 @@
 """Bursts of negative coverage, against what is usual for the company."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -9,8 +9,8 @@ from scipy.special import betainc
 
 from scoring.figures.scope import DAY, Scope, Window
 from store import coverage
-from store.counts import Counts, Flag
-from store.database import Connection
+from store.counts import NAMES, Counts, Flag
+from store.database import Connection, snapshot
 from store.records import Company
 
 CLEARLY_NEGATIVE = 40.0
@@ -36,9 +36,21 @@ class Spike:
 def spikes(conn: Connection, scope: Scope, companies: Sequence[Company]) -> dict[Company, Spike]:
     """In the as-of day and the day before, the largest first."""
     first = max(scope.as_of - BASELINE, coverage.first_day(conn) or scope.as_of)
-    found = scope.load(conn, [company.id for company in companies], Window(first, scope.as_of))
-    each = {company: burst for company in companies if (burst := spike(found.of(company.id), scope, first))}
+    ids, window = [company.id for company in companies], Window(first, scope.as_of)
+    with snapshot(conn):
+        found = scope.load(conn, ids, window)
+        each = {company: burst for company in companies if (burst := spike(found.of(company.id), scope, first))}
+        if each and scope.newest:
+            # The weeks that a new version has reached may be unusually quiet. The old one knows the rest of the year.
+            year = _filled_in(found, replace(scope, newest=False).load(conn, ids, window))
+            each = {company: burst for company, burst in each.items() if spike(year.of(company.id), scope, first)}
     return dict(sorted(each.items(), key=lambda item: -item[1].stories))
+
+
+def _filled_in(new: Counts, old: Counts) -> Counts:
+    """The same mentions by two versions, as one: the old version's where only it has scored them."""
+    awaited = new.flags & int(Flag.AWAITED) != 0
+    return Counts(*(np.where(awaited, getattr(old, name), getattr(new, name)) for name in NAMES))
 
 
 def spike(found: Counts, scope: Scope, known_since: date) -> Spike | None:

@@ -18,7 +18,7 @@ from scoring.intake import admit
 from store import alerts
 from store.health import State, Verdict, save_verdict
 from store.troubles import Trouble
-from tests.newsroom import BAD, GOOD, NOW, article, numbers, process, track
+from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, numbers, process, track
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 LETTER = asdict(Letter("test", "en", "Labas", (), ""))
@@ -96,6 +96,43 @@ def test_a_burst_is_one_alert_however_long_it_lasts(conn, client, turn, hook):
     (section,) = hook.posts[0]["sections"]
     assert section["lead"].startswith("Clearly negative stories in two days: 7.")
     assert [line["tone"] for line in section["lines"]] == ["negative"] * 5 + [None]
+
+
+def praise(days):
+    return [article(f"Žarkana: žinia {next(numbers)}", GOOD, published=NOW - day * DAY) for day in days]
+
+
+def test_alerts_go_on_while_a_new_version_scores_the_archive(conn, client, turn, hook):
+    store(conn, NOW - 2 * DAY, praise(range(3, 100)))
+    admit(conn, fines(NOW - HOUR, 7), NOW - HOUR)
+    begin_rescoring(conn, batches=1)
+    turn(NOW, NOW + HOUR, webhook_url=hook.url)
+    assert subjects(hook) == ["Spike in negative coverage: Žarkana", "Morning brief, 2 Jan 2027: 7 stories"]
+    for post in hook.posts:
+        assert [line["tone"] for line in post["sections"][-1]["lines"]] == ["negative"] * 5 + [None]
+        assert all("/articles?" in each["url"] and "newest=1" in each["url"] for each in post["sections"])
+        assert "a new version of the tone tool" in post["footer"]
+
+
+def test_a_new_version_does_not_tell_of_a_burst_again(conn, client, turn, hook):
+    store(conn, NOW - HOUR, [*praise(n / 4 for n in range(12, 120)), *fines(NOW - HOUR, 7)])
+    turn(NOW, webhook_url=hook.url, alerts="spike")
+    for step in range(1, 6):
+        begin_rescoring(conn, batches=1)
+        turn(NOW + 6 * step * HOUR, webhook_url=hook.url, alerts="spike")
+    assert len(hook.posts) == 1
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_past_that_a_new_version_has_not_scored_makes_no_spike(conn, client, turn, hook, fails):
+    """Four fines are nothing new for this company, though its last month was quiet."""
+    usual = [each for day in range(40, 200, 8) for each in fines(NOW - day * DAY, 4)]
+    store(conn, NOW - 2 * DAY, [*praise(range(3, 31)), *usual])
+    fresh = [article(f"Žarkana: bauda {next(numbers)}", published=NOW - HOUR) for _ in range(4)]
+    admit(conn, fresh, NOW - HOUR)
+    begin_rescoring(conn, 20 if fails else 1, (Failing if fails else Keywords)(version="2"))
+    turn(NOW, webhook_url=hook.url, alerts="spike")
+    assert hook.posts == []
 
 
 def test_a_backfill_raises_nothing(conn, client, turn, hook):
