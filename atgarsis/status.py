@@ -11,7 +11,7 @@ from atgarsis.crawling import Selection, select_portals
 from atgarsis.settings import Settings
 from atgarsis.wiring import open_database
 from atgarsis.worker import schedule
-from store import alerts, arrivals, health, runs, upkeep
+from store import alerts, arrivals, health, runs, tones, upkeep
 from store.database import Connection
 from store.errors import UserError
 from store.health import State
@@ -22,6 +22,8 @@ LOW_DISK, FULL_DISK = 5 * GIGABYTE, GIGABYTE
 BACKUP_OVERDUE = ALERTS_REMEMBERED = timedelta(days=2)
 MOST_LISTED = 5
 START = "Start `atgarsis up` or `atgarsis worker`."
+SCORE = f"{START} Or run `atgarsis score`."
+RETRY = "Once the cause is gone (too little memory, say), run `atgarsis retry`."
 
 
 class Level(IntEnum):
@@ -134,20 +136,39 @@ def _scoring(exam: Examination) -> Iterator[Finding]:
     amounts = {"articles to match": queue.unmatched, "articles to score": queue.unscored}
     amounts["companies to look up"] = queue.unsearched
     listed = (f"{what}: {n:,}{'+' if n >= arrivals.MOST_COUNTED else ''}" for what, n in amounts.items() if n)
-    waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else "Nothing is waiting."
+    rescorings = [found for tool in exam.settings.tone_tool_names if (found := tones.rescoring(exam.conn, tool))]
+    idle = "" if rescorings else "Nothing is waiting."
+    waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
     if troubles := sorted({worker.trouble for worker in exam.workers if worker.trouble}):
         advice = "The articles stay pending, and the worker keeps trying. Its log has more."
-        yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}", advice)
-    elif exam.workers or not queue:
-        yield Finding(Level.OK, waiting)
-    else:
+        yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}".strip(), advice)
+    elif queue and not exam.workers:
         since = upkeep.waiting_since(exam.conn)
         level = Level.FAILING if since and exam.is_stale(since) else Level.WARNING
-        yield Finding(level, f"{waiting} No figure counts them yet.", f"{START} Or run `atgarsis score`.")
-    if aside := upkeep.set_aside(exam.conn):
-        named = (f"{each.url} ({each.tool}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED])
-        advice = "Figures leave them out. Once the cause is gone (too little memory, say), run `atgarsis retry`."
-        yield Finding(Level.WARNING, f"Articles set aside: {len(aside):,}. {'; '.join(named)}", advice)
+        yield Finding(level, f"{waiting} No figure counts them yet.", SCORE)
+    elif waiting:
+        yield Finding(Level.OK, waiting)
+    yield from (_rescoring(exam, each) for each in rescorings)
+    if aside := upkeep.set_aside(exam.conn, [version.id for version in tones.versions(exam.conn) if version.shown]):
+        yield Finding(
+            Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures leave them out. {RETRY}"
+        )
+
+
+def _rescoring(exam: Examination, found: tones.Rescoring) -> Finding:
+    subject = f"A new version of {found.new.tool}"
+    if found.failing:
+        summary = f"{subject} has set aside too many articles to take over: {found.set_aside:,} of {found.articles:,}."
+        named = _named(upkeep.set_aside(exam.conn, [found.new.id], MOST_LISTED))
+        return Finding(Level.FAILING, f"{summary} {named}", f"Figures keep to the old version. {RETRY}")
+    summary = f"{subject} is scoring the archive again; articles left before figures switch to it: {found.pending:,}."
+    return Finding(Level.OK, summary) if exam.workers else Finding(Level.WARNING, summary, SCORE)
+
+
+def _named(aside: list[upkeep.SetAside]) -> str:
+    return "; ".join(
+        f"{each.url} ({each.tool}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED]
+    )
 
 
 def _nightly(exam: Examination) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """What `status`, `restore` and the nightly chores ask about the database as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -78,13 +78,15 @@ def waiting_since(conn: Connection) -> datetime | None:
     return since
 
 
-def set_aside(conn: Connection) -> list[SetAside]:
+def set_aside(conn: Connection, versions: Collection[int], most: int | None = None) -> list[SetAside]:
     rows = conn.execute(
         """SELECT url, tool, error FROM attempts
            JOIN articles ON articles.id = article JOIN tool_versions ON tool_versions.id = tool_version
-           WHERE EXISTS (SELECT FROM counts WHERE (counts.article, counts.tool_version)
+           WHERE tool_version = ANY(%s::int[])
+             AND EXISTS (SELECT FROM counts WHERE (counts.article, counts.tool_version)
                                                   = (attempts.article, attempts.tool_version) AND flags & 2 <> 0)
-           ORDER BY published DESC"""
+           ORDER BY published DESC LIMIT %s""",
+        [list(versions), most],
     )
     return [SetAside(*row) for row in rows]
 

@@ -14,6 +14,7 @@ from store.health import PortalHealth, portal_health
 from store.requests import Job, Request
 from store.runs import Heartbeat
 from store.sources import Source
+from store.tones import Rescoring
 
 RUNS = 8
 REQUESTS = 5
@@ -41,6 +42,7 @@ class Sources:
     switched_off: list[str]
     coverage: Coverage
     backlog: Backlog
+    rescoring: Rescoring | None
     unread: int
     workers: list[Heartbeat]
     requests: list[Request]
@@ -55,6 +57,7 @@ def load(conn: Connection, visit: Visit) -> Sources:
             [each.name for each in health if not each.enabled],
             coverage,
             counts.backlog(conn, version.id if version else 0),
+            tones.rescoring(conn, visit.scope.tool),
             mentions.waiting(conn),
             runs.live_workers(conn, visit.now),
             requests.recent(conn, [Job.CRAWL, Job.ADD_ARTICLE], REQUESTS),

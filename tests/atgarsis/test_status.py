@@ -15,7 +15,7 @@ from store.crawls import CrawlKind
 from store.health import State, Verdict
 from store.troubles import Trouble
 from tests.crawler.loopback import LoopbackPortal
-from tests.newsroom import GOOD, NOW, article, track
+from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, publish, track
 
 HOUR = timedelta(hours=1)
 
@@ -74,6 +74,29 @@ def test_with_no_portals_nothing_is_stale_but_articles_left_unscored(status, con
     assert levels(status(NOW + 3 * HOUR)) == {"worker": "warning", "scoring": "failing"}
     beat(conn, NOW + 3 * HOUR)
     assert status(NOW + 3 * HOUR) == {}
+
+
+def test_a_new_versions_backlog_is_told_and_so_is_its_failure_until_a_retry(status, conn, cli, home, database_url):
+    def scoring():
+        settings = Settings(home=home, database_url=database_url, tone_tools="keywords")
+        return [(each.level, each.summary) for _, each in examine(settings, NOW, ["scoring"])]
+
+    track(conn, "Zentvo")
+    publish(conn, article("Zentvo", BAD), article("Zentvo vėl", BAD))
+    begin_rescoring(conn)
+    left = "A new version of keywords is scoring the archive again; articles left before figures switch to it: 2."
+    assert scoring() == [(Level.WARNING, left)]
+    beat(conn)
+    assert scoring() == [(Level.OK, left)]
+    process(conn, Failing(version="2"))
+    ((level, summary),) = scoring()
+    assert level is Level.FAILING
+    assert summary.startswith("A new version of keywords has set aside too many articles to take over: 2 of 2.")
+    assert "cannot read it" in summary
+    cli("retry", DATABASE_URL=database_url)
+    assert scoring() == [(Level.OK, left)]
+    process(conn, Keywords(version="2"))
+    assert scoring() == [(Level.OK, "Nothing is waiting.")]
 
 
 def test_a_worker_that_died_or_cannot_score_is_a_failure(status, conn):

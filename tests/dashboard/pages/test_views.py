@@ -16,6 +16,7 @@ from dashboard.downloads import TABLES
 from dashboard.exports.table import Format
 from dashboard.exports.writing import stream
 from dashboard.markup import pieces, render
+from dashboard.views import article as article_view
 from dashboard.views import company, corrections, frame, listing, overview, sources, today
 from dashboard.visit import Site, Visit
 from scoring.corrections import correct
@@ -26,7 +27,7 @@ from store.health import State, Verdict
 from store.records import Span, Tone
 from store.troubles import Trouble
 from tests.dashboard.pages import agency
-from tests.newsroom import BAD, NOW, article, track
+from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, track
 
 
 @pytest.fixture
@@ -135,6 +136,37 @@ def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
         ("2026-04-01", "2026-04-02"),
     ]
     assert sources.load(conn, visit("/sources")).portals[0].missed == 4
+
+
+def test_sources_tells_of_a_new_version(conn, visit, dairy):
+    def head():
+        return render(visit("/sources"), "sources_head.html", view=sources.load(conn, visit("/sources")))
+
+    assert "new version" not in head()
+    begin_rescoring(conn, tool=Keywords(agency.TOOL, "2"))
+    assert "articles left before figures switch to it: 20." in head()
+    process(conn, Failing(agency.TOOL, "2"))
+    assert "has set aside too many articles to take over: 3 of 20." in head()
+
+
+def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(conn, visit, dairy):
+    agency.store(conn, *(article(f"„Vakaris“ {n}", GOOD, published=NOW - timedelta(days=3 * n)) for n in range(1, 40)))
+    admit(conn, [article(f"„Vakaris“ klysta {n} kartą", BAD, published=NOW) for n in range(6)], NOW)
+    begin_rescoring(conn, 1, Keywords(agency.TOOL, "2"))
+    at = visit("/today")
+    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    assert "Waiting to be scored" not in html
+    assert "a new version of the tone tool" in html
+    address = re.search(r'href="(/articles[^"]*)">6 clearly negative', html)[1]
+    opened = visit(unescape(address))
+    listed = listing.load(conn, opened)
+    assert listed.paging.total == len(downloaded(conn, opened, "articles")) == 6
+    assert "a new version of the tone tool" in notices(conn, opened)
+    for address in re.findall(r'href="(/article\?[^"]*)"', html + render(opened, "listing.html", view=listed)):
+        read = article_view.load(conn, visit(unescape(address)))
+        assert read.entry.ari is not None
+        assert all(sentence.verdict for sentence in read.explanation.sentences)
+    assert listing.load(conn, visit(opened.address.link("/articles", company=2, tone="negative"))).paging.total == 0
 
 
 def test_what_stops_the_work_is_said(conn, visit):
