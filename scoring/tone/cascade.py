@@ -8,11 +8,13 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from scoring.tone.hardware import claim_device
+from scoring.tone.conversion import cache_folder
+from scoring.tone.hardware import claim_hardware
 from scoring.tone.hub import ModelOptions
 from scoring.tone.masking import mask_names
 from scoring.tone.network import Network
-from scoring.tone.shipped import BASES, Rule, Rules
+from scoring.tone.shipped import BASES, STEMS_FILE, Rule, Rules
+from scoring.tone.stems import stem_probabilities
 from scoring.tone.tokens import Tokens, load_tokenizer, tokenize, windows
 from scoring.tone.tool import Passage
 from store.records import Judgement, Tone
@@ -40,10 +42,15 @@ class Cascade:
     def __init__(self, weights: Path, options: ModelOptions) -> None:
         folders = [base.model.locate(options) for base in BASES]
         self._tokenizer = load_tokenizer(folders[0])  # the models share a vocabulary
+        files, hardware = [weights / base.weights_file for base in BASES], claim_hardware()
         self.small, self.large = [
-            Network(folder, base.depth, load_file(weights / base.weights_file), *claim_device())
-            for base, folder in zip(BASES, folders, strict=True)
+            Network(folder, base.depth, load_file(file), hardware, cache_folder(folder, file))
+            for base, folder, file in zip(BASES, folders, files, strict=True)
         ]
+        self._stems = {name: weight.float() for name, weight in load_file(weights / STEMS_FILE).items()}
+
+    def by_stems(self, sentences: Sequence[Tokens]) -> Tensor:
+        return stem_probabilities(self._stems, [self._tokenizer.decode(sentence.ids) for sentence in sentences])
 
     def parts(self, passage: Passage) -> list[Tokens]:
         return windows(tokenize(self._tokenizer, mask_names(passage.text, [passage.target] if passage.target else [])))
@@ -51,6 +58,9 @@ class Cascade:
     def judge(self, passages: Sequence[Passage], rules: Rules) -> list[Judgement]:
         parts = {passage: self.parts(passage) for passage in dict.fromkeys(passages)}
         found = self.small.probabilities(part for each in parts.values() for part in each)
+        if helped := [part for part in found if _rule(rules, part).stem_share]:
+            for part, odds in zip(helped, self.by_stems(helped), strict=True):
+                found[part] = found[part].lerp(odds, _rule(rules, part).stem_share)
         unsure = (part for part, odds in found.items() if doubt(part, odds) > _rule(rules, part).doubt_above)
         found |= {part: second_opinion(found[part], odds) for part, odds in self.large.probabilities(unsure).items()}
         judged = {

@@ -70,16 +70,16 @@ class ClassifierTool:
         from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils import logging
 
-        from scoring.tone.hardware import claim_device
+        from scoring.tone.hardware import claim_hardware
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        device, dtype = claim_device()
+        hardware = claim_hardware()
         try:
             source, how = self._source()
             tones = self._tones(AutoConfig.from_pretrained(source, **how).id2label)
             tokenizer = AutoTokenizer.from_pretrained(source, **how)
             model, report = AutoModelForSequenceClassification.from_pretrained(
-                source, dtype=dtype, output_loading_info=True, **how
+                source, dtype=hardware.dtype, output_loading_info=True, **how
             )
         except ToolUnavailable:
             raise
@@ -89,7 +89,7 @@ class ClassifierTool:
             raise self._unavailable("has no trained classifier head, so its answers would be random.")
         if len(tokenizer) <= len(tokenizer.all_special_tokens):
             raise self._unavailable("has no tokenizer. Save the tokenizer into the same folder.")
-        return tokenizer, model.to(device).eval(), tones
+        return tokenizer, model.to(hardware.device).eval(), tones
 
     def _source(self) -> tuple[str, dict[str, Any]]:
         """A branch on the hub can move. The commit that it stood at when first used is kept, so labels cannot."""

@@ -15,9 +15,11 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn.functional import gelu, layer_norm, scaled_dot_product_attention
 
-Dense = Callable[[Tensor], Tensor]
-DenseMaker = Callable[[str, Tensor, Tensor], Dense]
-"""Makes a linear map from its name, and the base model's weight and bias."""
+from scoring.tone.multipliers import Dense
+
+ReadBase = Callable[[], tuple[Tensor, Tensor]]
+"""Reads a linear map's weight and bias from the base model."""
+DenseMaker = Callable[[str, ReadBase], Dense]
 
 ROW_MULTIPLE = 32
 WORDS_AT_ONCE = 64
@@ -31,14 +33,6 @@ class Layer:
     widen: Dense
     narrow: Dense
     second_norm: Dense
-
-
-def multiplier(weight: Tensor, bias: Tensor | None) -> Dense:
-    if weight.is_cpu and weight.dtype == torch.bfloat16 and torch.ops.mkldnn._is_mkldnn_bf16_supported():
-        # Otherwise oneDNN rearranges the weight on every call.
-        packed = torch.ops.mkldnn._reorder_linear_weight(weight, 512)
-        return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
-    return lambda rows: torch.nn.functional.linear(rows, weight, bias)
 
 
 class Encoder:
@@ -78,11 +72,13 @@ class Encoder:
         return rows[: len(rows) - spare]
 
     def _attention(self, projected: Tensor, runs: Sequence[tuple[int, int]]) -> Tensor:
+        # On sentences this short, a processor's float32 kernel is faster than its bfloat16 one.
+        parts = projected.float().split_with_sizes([count * length for count, length in runs])
         attended = []
-        for (count, length), part in zip(runs, projected.split_with_sizes([n * size for n, size in runs]), strict=True):
+        for (count, length), part in zip(runs, parts, strict=True):
             query, key, value = part.view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
             attended.append(scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(-1, self.width))
-        return torch.cat(attended)
+        return torch.cat(attended).to(self.dtype)
 
     def _read(self, name: str) -> Tensor:
         # The tensor maps the file, and its pages are given back as soon as it is dropped.
@@ -100,8 +96,10 @@ class Encoder:
         stem = f"encoder.layer.{number}"
 
         def dense(role: str, *names: str) -> Dense:
-            weight, bias = (torch.cat([self._read(f"{stem}.{n}.{part}") for n in names]) for part in ("weight", "bias"))
-            return make(f"{number}_{role}", weight, bias)
+            def read(part: str) -> Tensor:
+                return torch.cat([self._read(f"{stem}.{name}.{part}") for name in names])
+
+            return make(f"{number}_{role}", lambda: (read("weight"), read("bias")))
 
         return Layer(
             attend=dense("attend", "attention.self.query", "attention.self.key", "attention.self.value"),

@@ -2,12 +2,25 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import torch
 
+from scoring.tone.multipliers import has_onednn, int8_is_exact
+
 CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+@dataclass(frozen=True, slots=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype
+    int8: bool
+
+
+FULL_PRECISION = Hardware(torch.device("cpu"), torch.float32, int8=False)
 
 
 def usable_cores(quota_file: Path = CPU_QUOTA) -> int:
@@ -22,14 +35,16 @@ def usable_cores(quota_file: Path = CPU_QUOTA) -> int:
     return min(cores)
 
 
-def claim_device() -> tuple[torch.device, torch.dtype]:
+def claim_hardware() -> Hardware:
     """The best device, and bfloat16 only where the hardware has it: emulated, it is slower than float32."""
     torch.set_num_threads(usable_cores())
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.device("cuda"), torch.bfloat16 if native else torch.float32
-    native = torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_avx512_bf16_supported()
-    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+        return Hardware(torch.device("cuda"), torch.bfloat16 if native else torch.float32, int8=False)
+    if not has_onednn():
+        return FULL_PRECISION
+    native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return Hardware(torch.device("cpu"), torch.bfloat16 if native else torch.float32, int8_is_exact())
 
 
 @cache

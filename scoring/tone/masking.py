@@ -10,6 +10,8 @@ from store.records import Span
 OPENING, CLOSING = '„“"«‘', '“”"»’'
 QUOTED = re.compile(rf"(?<!\w)(?:[{OPENING}]|,,)([^\W_](?:[\w\u0300-\u036f&+'’./-]| (?=\S)){{0,59}})[{CLOSING}]")
 SPEECH_AFTER = re.compile(r", ?[–—-]")
+UNDECLINED = re.compile(r"(?:[A-Z]{2}|[qwxQWX][a-z]*)\W?$")
+"""TUI, Huawei and Williams only look like datives."""
 LONGEST_NAME = 4
 
 
@@ -48,8 +50,21 @@ def quoted_names(text: str) -> Iterable[Span]:
             or SPEECH_AFTER.match(text, end)
             or (ends_text and (start == 0 or text.endswith(": ", 0, start)))
         )
-        if capitalised and len(words) <= LONGEST_NAME and not is_speech:
+        opens_headline = start == 0 and text.startswith(":", end)
+        if capitalised and len(words) <= LONGEST_NAME and not is_speech and not _is_clause(words, opens_headline):
             yield Span(start, end)
+
+
+def _is_clause(words: Sequence[str], opens_headline: bool) -> bool:
+    signs = language_data("lt", "tone")
+    in_lower_case = sum(word.islower() for word in words[1:])
+    spoken = any(
+        word in signs["speech_words"] or word.endswith(tuple(signs["first_person_endings"]))
+        for word in map(str.lower, words)
+    )
+    # A name of several common words nearly always starts with a genitive: „Vilniaus šilumos tinklai“.
+    unlike_a_name = in_lower_case > 1 and not words[0].endswith(tuple(signs["genitive_endings"]))
+    return (spoken and in_lower_case > 0) or (opens_headline and unlike_a_name)
 
 
 def _with_quotes(text: str, span: Span) -> Span:
@@ -71,6 +86,6 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 
 def _stand_in(number: int, name: str) -> str:
     words = language_data("lt", "tone")
-    bare = name.rstrip(CLOSING).lower()
+    bare = "" if UNDECLINED.search(name) else name.rstrip(CLOSING).lower()
     endings = (ending for ending, signs in words["case_endings"].items() if bare.endswith(tuple(signs)))
     return f"„{words['stand_ins'][number % len(words['stand_ins'])]}{next(endings, words['plain_ending'])}“"

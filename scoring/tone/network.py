@@ -6,12 +6,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from scoring.tone.encoder import Dense, Encoder, multiplier
-from scoring.tone.hardware import batch_threads
+from scoring.tone.conversion import Converter, Weights
+from scoring.tone.encoder import Encoder
+from scoring.tone.hardware import Hardware, batch_threads
 from scoring.tone.tokens import Tokens
 
 BATCH_TOKENS = 512
-Weights = Mapping[str, Tensor]
 
 
 def batches(sentences: Iterable[Tokens], budget: int) -> Iterator[list[Tokens]]:
@@ -46,15 +46,14 @@ def read_heads(weights: Weights, rows: Tensor, batch: Sequence[Tokens]) -> list[
 
 
 class Network:
-    def __init__(self, folder: Path, depth: int, weights: Weights, device: torch.device, dtype: torch.dtype) -> None:
-        def merge(name: str, weight: Tensor, bias: Tensor) -> Dense:
-            if f"{name}_up" in weights:
-                weight.addmm_(weights[f"{name}_up"].float(), weights[f"{name}_down"].float())
-            return multiplier(weight.to(device, dtype), bias.to(device, dtype))
-
-        self._encoder = Encoder(folder, depth, merge, device, dtype)
+    def __init__(
+        self, folder: Path, depth: int, weights: Weights, hardware: Hardware, cache: Path | None = None
+    ) -> None:
+        self._encoder = Encoder(
+            folder, depth, Converter(weights, hardware, cache).dense, hardware.device, hardware.dtype
+        )
         self._heads = {name: value.float() for name, value in weights.items() if is_head(name)}
-        self._threads = batch_threads(device)
+        self._threads = batch_threads(hardware.device)
 
     def probabilities(self, sentences: Iterable[Tokens]) -> dict[Tokens, Tensor]:
         """Of the tone toward a sentence's company, or with none its own. The same words are read only once."""

@@ -12,8 +12,11 @@ from store.records import Tone
 
 FOLDER = Path(__file__).parent / "weights"
 RULES_FILE = "rules.json"
+STEMS_FILE = "stems.safetensors"
 FIGURES_FILE = "figures.json"
 NEWS = "lithuanian-news"
+READING = 2
+"""Raise it when a change to masking, windows, conversion or the cascade can change a label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ class Rule:
     positive_above: float
     doubt_above: float
     """When the large model is asked."""
+    stem_share: float = 0
+    """How much the word stems count beside the small model."""
 
     def tone(self, score: float) -> Tone:
         return Tone((score > self.positive_above) - (score < self.negative_below))
@@ -63,6 +68,8 @@ class Rules:
 class ShippedAlpha:
     """Ordinal Krippendorff's α against a test set's labels, with its 95% interval."""
 
+    version: str
+    """Of the tool that was measured."""
     alpha: float
     low: float
     high: float
@@ -90,6 +97,6 @@ def shipped_alpha(tool_name: str, test_set: str = NEWS) -> ShippedAlpha | None:
 @cache
 def fingerprint(tool_name: str, folder: Path = FOLDER) -> str:
     digest = hashlib.sha256(repr((BASES, read_rules(tool_name, folder))).encode())
-    for base in BASES:
-        digest.update((folder / base.weights_file).read_bytes())
+    for file in (*(base.weights_file for base in BASES), STEMS_FILE):
+        digest.update((folder / file).read_bytes())
     return digest.hexdigest()[:10]

@@ -13,9 +13,6 @@ from store.records import Judgement
 if TYPE_CHECKING:
     from scoring.tone.cascade import Cascade
 
-READING = 1
-"""Raise it when a change to masking, windows or the cascade can change a label."""
-
 
 class TrainedTool:
     reads_target = True
@@ -25,7 +22,7 @@ class TrainedTool:
         self._options = options
         self._weights = weights
         self._rules = shipped.read_rules(name, weights)
-        self.version = f"{READING}-{shipped.fingerprint(name, weights)}"
+        self.version = f"{shipped.READING}-{shipped.fingerprint(name, weights)}"
 
     @cached_property
     def _cascade(self) -> "Cascade":

@@ -32,12 +32,14 @@ class ZeroShotTool:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils import logging
 
-        from scoring.tone.hardware import claim_device
+        from scoring.tone.hardware import claim_hardware
 
         folder = MODEL.locate(self._options)
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        device, dtype = claim_device()
-        model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=dtype).to(device).eval()
+        hardware = claim_hardware()
+        model = (
+            AutoModelForSequenceClassification.from_pretrained(folder, dtype=hardware.dtype).to(hardware.device).eval()
+        )
         return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model
 
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:

@@ -15,6 +15,7 @@ from scoring.training.recipe import Recipe
 
 def retrain(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder with lt-news.csv.")],
+    articles: Annotated[Path, typer.Option(help="The folder of articles, from the data folder.")] = Path("../text"),
     work: Annotated[Path, typer.Option(help="Checkpoints. Empty it to start afresh.")] = Path("build/training"),
     toward_company: Annotated[Path, typer.Option(exists=True, help="Test cases of tone toward a company.")] = Path(
         "tests/scoring/tone/toward-company.txt"
@@ -28,8 +29,8 @@ def retrain(
     test_sets = read_test_sets(data, toward_company)
     if train:
         work.mkdir(parents=True, exist_ok=True)
-        recipe = Recipe(data, work, shipped.FOLDER, options)
-        recipe.train_small(recipe.train_large())
+        recipe = Recipe(data, data / articles, work, shipped.FOLDER, options)
+        recipe.train()
         recipe.calibrate()
     figures = {}
     print("| tool | test set | α | 95% interval | right | bias |\n|---|---|---|---|---|---|")

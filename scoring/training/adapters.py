@@ -6,10 +6,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from scoring.tone.encoder import Dense, Encoder, multiplier
-from scoring.tone.hardware import claim_device
+from scoring.tone.encoder import Encoder, ReadBase
+from scoring.tone.hardware import claim_hardware
+from scoring.tone.multipliers import Dense, multiplier
 from scoring.tone.network import read_heads
 from scoring.tone.tokens import Tokens
 
@@ -35,10 +35,11 @@ class _Adapted(torch.autograd.Function):
 
 class Learner:
     def __init__(self, folder: Path, depth: int, frozen: int, rank: int) -> None:
-        self._device, self._dtype = claim_device()
+        hardware = claim_hardware()
+        self.device, self._dtype = hardware.device, hardware.dtype
         self._frozen, self._rank = frozen, rank
         self.weights: dict[str, Tensor] = {}
-        self._encoder = Encoder(folder, depth, self._adapt, self._device, self._dtype)
+        self._encoder = Encoder(folder, depth, self._adapt, self.device, self._dtype)
         self._lower_states: dict[tuple[int, ...], Tensor] = {}
         for head, inputs in (("sentence", self._encoder.width), ("company", 2 * self._encoder.width)):
             self._learn(f"{head}_weight", torch.zeros(3, inputs))
@@ -46,9 +47,7 @@ class Learner:
 
     def logits(self, batch: Sequence[Tokens]) -> list[Tensor]:
         lengths = [len(sentence.ids) for sentence in batch]
-        rows = self._lower(batch)
-        with sdpa_kernel(SDPBackend.MATH):  # on short sentences, the fused kernel's backward pass is the slower one
-            rows = self._encoder.run(rows, lengths, self._encoder.layers[self._frozen :])
+        rows = self._encoder.run(self._lower(batch), lengths, self._encoder.layers[self._frozen :])
         return read_heads(self.weights, rows, batch)
 
     def _lower(self, batch: Sequence[Tokens]) -> Tensor:
@@ -60,12 +59,13 @@ class Learner:
         return torch.cat([self._lower_states[sentence.ids] for sentence in batch])
 
     def _learn(self, name: str, start: Tensor) -> Tensor:
-        self.weights[name] = start.to(self._device).requires_grad_()
+        self.weights[name] = start.to(self.device).requires_grad_()
         return self.weights[name]
 
-    def _adapt(self, name: str, weight: Tensor, bias: Tensor) -> Dense:
-        weight = weight.to(self._device, self._dtype)
-        forward = multiplier(weight, bias.to(self._device, self._dtype))
+    def _adapt(self, name: str, read: ReadBase) -> Dense:
+        weight, bias = read()
+        weight = weight.to(self.device, self._dtype)
+        forward = multiplier(weight, bias.to(self.device, self._dtype))
         if int(name.partition("_")[0]) < self._frozen:
             return forward
         backward = multiplier(weight.T.contiguous(), None)

@@ -1,6 +1,7 @@
 """Choosing the cuts, and when to ask the large model, on sentences that training held back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -10,8 +11,10 @@ from scoring.tone.shipped import Rule
 from scoring.training.examples import Cases
 from store.records import Tone
 
-REREAD_SHARE = {"default": 0.65, "fast": 0.05}
-"""Of the tokens. Below its share `default` gives up over 0.01 of α, and above its share `fast` is no longer fast."""
+REREAD_SHARE = {"default": 0.7, "fast": 0.06}
+"""Of the tokens: as much as each tool's speed allows. `default` must stay within 0.01 of α of rereading all."""
+STEM_SHARE = {"default": 0, "fast": 0.3}
+"""The stems help only where the large model is seldom asked, and they cannot tell one company from another."""
 
 
 def choose_rules(cascade: Cascade, cases: Cases) -> dict[str, Rule]:
@@ -19,13 +22,15 @@ def choose_rules(cascade: Cascade, cases: Cases) -> dict[str, Rule]:
     sentences, tones = zip(*whole, strict=True)
     answers = (network.probabilities(sentences) for network in (cascade.small, cascade.large))
     small, large = (torch.stack([found[sentence] for sentence in sentences]) for found in answers)
-    doubts = torch.tensor(list(map(doubt, sentences, small)))
-    of_tokens = doubts.repeat_interleave(torch.tensor([len(sentence.ids) for sentence in sentences]))
+    stems, sizes = cascade.by_stems(sentences), torch.tensor([len(sentence.ids) for sentence in sentences])
     rules = {}
     for name, share in REREAD_SHARE.items():
-        limit = round(of_tokens.quantile(1 - share).item(), 5)
-        odds = torch.where(doubts[:, None] > limit, second_opinion(small, large), small)
-        rules[name] = unbiased_rule(odds, tones, limit)
+        stem_share = 0 if sentences[0].targets else STEM_SHARE[name]
+        first = small.lerp(stems, stem_share)
+        doubts = torch.tensor(list(map(doubt, sentences, first)))
+        limit = round(doubts.repeat_interleave(sizes).quantile(1 - share).item(), 5)
+        odds = torch.where(doubts[:, None] > limit, second_opinion(first, large), first)
+        rules[name] = replace(unbiased_rule(odds, tones, limit), stem_share=stem_share)
     return rules
 
 

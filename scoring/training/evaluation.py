@@ -27,6 +27,7 @@ def measure(tool: ToneTool, cases: Cases) -> ShippedAlpha:
         raise UserError("A test set needs more than one tone.")
     pairs = list(zip(wanted, given, strict=True))
     return ShippedAlpha(
+        version=tool.version,
         alpha=round(found.alpha, 3),
         low=round(found.low, 3),
         high=round(found.high, 3),

@@ -13,6 +13,18 @@ from store.records import Span, Tone
 
 WRITTEN = Path(__file__).parent / "sentences"
 SIGNS = {"-": Tone.NEGATIVE, "0": Tone.NEUTRAL, "+": Tone.POSITIVE}
+Odds = tuple[float, ...]
+"""The probabilities of a negative, a neutral and a positive label."""
+GRADES: dict[str, Odds] = {
+    "-": (1, 0, 0),
+    "-2": (0.9, 0.1, 0),
+    "-1": (0.3, 0.7, 0),
+    "0": (0, 1, 0),
+    "+1": (0, 0.68, 0.32),
+    "+2": (0, 0.1, 0.9),
+    "+": (0, 0, 1),
+}
+"""About how often a second coder gives each label to a sentence of that grade."""
 COMPANY = re.compile(r"\{([^{}|]+)\|([-0+])\}")
 
 
@@ -22,6 +34,16 @@ class Example:
     origin: str
     tone: Tone | None = None
     companies: tuple[tuple[Span, Tone], ...] = ()
+    odds: Odds | None = None
+    """How sure the tone is, where that was graded."""
+
+
+def certain(tone: Tone | None) -> Odds:
+    return tuple(float(tone == each) for each in Tone)
+
+
+def likeliest(odds: Odds) -> Tone:
+    return Tone(odds.index(max(odds)) - 1)
 
 
 Cases = list[tuple[Passage, Tone]]
@@ -36,17 +58,17 @@ def company_cases(examples: Sequence[Example]) -> Cases:
 
 
 def parse_written(line: str) -> Example:
-    """A line such as `- Taryba {„Girios prekybai“|-} skyrė baudą.`: the sentence's tone, and each company's."""
-    sign, _, marked = line.partition(" ")
+    """A line such as `- Taryba {„Girios prekybai“|-} skyrė baudą.`: the sentence's grade, and each company's tone."""
+    grade, _, marked = line.partition(" ")
     text, companies, read = "", [], 0
     for match in COMPANY.finditer(marked):
         text += marked[read : match.start()]
         companies.append((Span(len(text), len(text) + len(match[1])), SIGNS[match[2]]))
         text, read = text + match[1], match.end()
     text += marked[read:]
-    if sign not in SIGNS or set(text) & set("{|}"):
+    if grade not in GRADES or set(text) & set("{|}"):
         raise UserError(f"This is not a labelled sentence: {line!r}")
-    return Example(text, "written", SIGNS[sign], tuple(companies))
+    return Example(text, "written", likeliest(GRADES[grade]), tuple(companies), GRADES[grade])
 
 
 def read_written(*files: Path) -> list[Example]:
@@ -71,16 +93,11 @@ def read_english_contrasts(data: Path) -> list[Example]:
     """Only the headlines that are better for one company than for another."""
     examples = []
     for text, rows in groupby(_rows(data / "other-languages" / "en-sentfin.csv"), lambda row: row["text"]):
-        named = ((text.find(row["target"]), row) for row in rows)
-        companies = tuple((Span(at, at + len(row["target"])), _tone(row)) for at, row in named if at >= 0)
+        named = {text.find(row["target"]): row for row in rows}  # the source repeats some rows
+        companies = tuple((Span(at, at + len(row["target"])), _tone(row)) for at, row in named.items() if at >= 0)
         if len({tone for _, tone in companies}) > 1:
             examples.append(Example(text, "english", None, companies))
     return examples
-
-
-def read_unlabelled(data: Path) -> list[Example]:
-    lines = (data / "lt-unlabelled.txt").read_text(encoding="utf-8").splitlines()
-    return [Example(line, "unlabelled") for line in lines if line.strip()]
 
 
 def _rows(file: Path) -> Iterator[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""What each pass trains on, and what is held back to choose the cuts."""
+"""What is trained on, and what is held back to choose the cuts."""
 
 import random
 import zlib
@@ -9,19 +9,13 @@ from scoring.starter import starter_companies
 from scoring.tone.masking import quoted_names
 from scoring.training import examples
 from scoring.training.examples import Example
+from scoring.training.graded_news import read_graded, with_grade
 from store.records import Span
 
-RENAMED_SHARE = 0.2
+RENAMED_SHARE = 0.25
 
-# The share of each origin that is held back. For the news, it gives about 1,000 sentences mixed like the test split.
-HELD_BACK = {
-    "news-2011": 0.066,
-    "business-2018": 0.19,
-    "headline": 0.09,
-    "lead-2024": 0.055,
-    "dutch": 0.05,
-    "written": 0.06,
-}
+# The share of each origin that is held back. None of the business news: there is too little of it to spare.
+HELD_BACK = {"news-2011": 0.066, "headline": 0.09, "dutch": 0.05, "written": 0.06}
 
 
 def is_held_back(example: Example) -> bool:
@@ -37,23 +31,22 @@ class Mix:
 
 def read_mix(data: Path, *, held_back: bool) -> Mix:
     parts = (
-        examples.read_news(data, "train"),
+        map(with_grade, examples.read_news(data, "train")),
         examples.read_written(*sorted(examples.WRITTEN.glob("*.txt"))),
         examples.read_dutch(data, "train"),
     )
     return Mix(*([example for example in part if is_held_back(example) == held_back] for part in parts))
 
 
-def pass_examples(data: Path, number: int) -> list[Example]:
-    """Lithuanian is in every pass. English is only in the first, and half of the Dutch in each later one."""
-    mix = read_mix(data, held_back=False)
-    foreign = mix.dutch[number % 2 :: 2] if number else mix.dutch + examples.read_english_contrasts(data)
-    chance, names = random.Random(number), [company.name for company in starter_companies()]
+def read_examples(data: Path, articles: Path, chance: random.Random) -> list[Example]:
+    mix, names = read_mix(data, held_back=False), [company.name for company in starter_companies()]
+    labelled = {example.text for split in ("train", "test") for example in examples.read_news(data, split)}
+    more_news = [example for example in read_graded(data, articles) if example.text not in labelled]
     lithuanian = [
-        renamed(example, chance.choice(names), chance) if number and chance.random() < RENAMED_SHARE else example
-        for example in mix.news + mix.written
+        renamed(example, chance.choice(names), chance) if chance.random() < RENAMED_SHARE else example
+        for example in mix.news + mix.written + more_news
     ]
-    return lithuanian + foreign
+    return lithuanian + mix.dutch + examples.read_english_contrasts(data)
 
 
 def renamed(example: Example, name: str, chance: random.Random) -> Example:

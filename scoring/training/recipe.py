@@ -1,66 +1,47 @@
 """How the shipped weights and rules are made."""
 
-import logging
 import random
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 
 from scoring.tone.cascade import Cascade
-from scoring.tone.hardware import claim_device
 from scoring.tone.hub import ModelOptions
 from scoring.tone.masking import mask_names
-from scoring.tone.network import Network, is_head
-from scoring.tone.shipped import LARGE, RULES, RULES_FILE, SMALL, TRAINED_TOOLS, Rules
-from scoring.tone.tokens import WINDOW, load_tokenizer, tokenize
+from scoring.tone.shipped import LARGE, RULES, RULES_FILE, SMALL, STEMS_FILE, TRAINED_TOOLS, Base, Rules
+from scoring.tone.tokens import load_tokenizer
 from scoring.training.adapters import Learner
 from scoring.training.calibration import choose_rules
-from scoring.training.examples import company_cases, read_unlabelled, sentence_cases
-from scoring.training.fitting import Answers, Lessons, Schedule, fit, lessons_from
-from scoring.training.mix import pass_examples, read_mix
+from scoring.training.examples import company_cases, sentence_cases
+from scoring.training.fitting import Errors, Schedule, fit, lessons_from
+from scoring.training.input_ranges import input_ranges
+from scoring.training.mix import read_examples, read_mix
+from scoring.training.stem_fitting import fit_stems
 
-log = logging.getLogger(__name__)
-
-TEACHER_SHARE = 0.6
-TEMPERATURE = 1.5
-"""The large model ends its training too sure of itself. Its logits are divided by this."""
+RANGE_SENTENCES = 100
 
 
 class Recipe:
     """`work` keeps the checkpoints, so a run that was stopped carries on from its last whole pass."""
 
-    def __init__(self, data: Path, work: Path, out: Path, options: ModelOptions) -> None:
+    def __init__(self, data: Path, articles: Path, work: Path, out: Path, options: ModelOptions) -> None:
         self._data, self._work, self._out, self._options = data, work, out, options
-        self._tokenizer = load_tokenizer(SMALL.model.locate(options))
+        chance = random.Random(0)
+        self._examples = read_examples(data, articles, chance)
+        self._lessons = lessons_from(self._examples, load_tokenizer(SMALL.model.locate(options)), chance)
 
-    def train_large(self) -> Answers:
-        torch.manual_seed(0)
-        learner = Learner(LARGE.model.locate(self._options), LARGE.depth, frozen=7, rank=16)
-        answers = fit(learner, self._lessons, Schedule(passes=3, rate=6e-4), self._work / "large.pt")
-        for name in filter(is_head, learner.weights):
-            learner.weights[name].data /= TEMPERATURE
-        _save(learner, self._out / LARGE.weights_file)
-        return answers
-
-    def train_small(self, taught: Answers) -> None:
-        """After a pass on the labels it also learns from the large model, which labels the unlabelled news."""
-        unlabelled = self._label_with_large()
-
-        def lessons_for(number: int) -> Lessons:
-            lessons = self._lessons(number)
-            if number == 0:
-                return lessons
-            for sentence in lessons.keys() & taught.keys():
-                soft = (torch.tensor(taught[sentence]) / TEMPERATURE).softmax(-1)
-                wanted = lessons[sentence]
-                lessons[sentence] = wanted.lerp(soft * wanted.sum(-1, keepdim=True), TEACHER_SHARE)
-            return unlabelled | lessons
-
-        torch.manual_seed(0)
-        learner = Learner(SMALL.model.locate(self._options), SMALL.depth, frozen=0, rank=32)
-        fit(learner, lessons_for, Schedule(passes=3, rate=1.5e-3), self._work / "small.pt")
-        _save(learner, self._out / SMALL.weights_file)
+    def train(self) -> None:
+        """The small model goes first, so that the large one need not spend long on what is easy."""
+        small, errors = self._train(SMALL, frozen=0, rank=48, schedule=Schedule(passes=4, rate=6e-4), expected={})
+        large, _ = self._train(LARGE, frozen=7, rank=16, schedule=Schedule(passes=4, rate=4e-4), expected=errors)
+        sample = random.Random(0).sample(list(self._lessons), RANGE_SENTENCES)
+        ranges = input_ranges(LARGE.model.locate(self._options), LARGE.depth, large, sample)
+        save_file(small, self._out / SMALL.weights_file)
+        save_file(large | ranges, self._out / LARGE.weights_file)
+        graded = [example for example in self._examples if example.odds]
+        texts, odds = [mask_names(each.text).text for each in graded], [each.odds for each in graded]
+        save_file(fit_stems(texts, torch.tensor(odds)), self._out / STEMS_FILE)
 
     def calibrate(self) -> None:
         cascade = Cascade(self._out, self._options)
@@ -70,17 +51,10 @@ class Recipe:
         rules = {name: Rules(sentence[name], company[name]) for name in TRAINED_TOOLS}
         (self._out / RULES_FILE).write_bytes(RULES.dump_json(rules, indent=2) + b"\n")
 
-    def _lessons(self, number: int) -> Lessons:
-        return lessons_from(pass_examples(self._data, number), self._tokenizer, random.Random(number))
-
-    def _label_with_large(self) -> Lessons:
-        log.info("labelling the unlabelled news")
-        weights = load_file(self._out / LARGE.weights_file)
-        large = Network(LARGE.model.locate(self._options), LARGE.depth, weights, *claim_device())
-        sentences = (tokenize(self._tokenizer, mask_names(example.text)) for example in read_unlabelled(self._data))
-        found = large.probabilities(sentence for sentence in sentences if len(sentence.ids) <= WINDOW)
-        return {sentence: odds[None].clone() for sentence, odds in found.items()}
-
-
-def _save(learner: Learner, file: Path) -> None:
-    save_file({name: weight.detach().to("cpu", torch.float16) for name, weight in learner.weights.items()}, file)
+    def _train(
+        self, base: Base, frozen: int, rank: int, schedule: Schedule, expected: Errors
+    ) -> tuple[dict[str, torch.Tensor], Errors]:
+        torch.manual_seed(0)
+        learner = Learner(base.model.locate(self._options), base.depth, frozen, rank)
+        errors = fit(learner, self._lessons, schedule, (self._work / base.weights_file).with_suffix(".pt"), expected)
+        return {name: weight.detach().to("cpu", torch.float16) for name, weight in learner.weights.items()}, errors

@@ -6,7 +6,7 @@ from enum import StrEnum
 from scoring.tone.shipped import shipped_alpha
 from scoring.validation.agreement import FEWEST_ITEMS, Agreement, agreement, consensus
 from scoring.validation.answers import stored_answers
-from store import coding
+from store import coding, tones
 from store.coding import Unit
 from store.database import Connection
 
@@ -31,7 +31,8 @@ def tool_standing(conn: Connection, tool: str) -> ToolStanding:
         people, machine = coded_pairs(conn, tool, unit)
         if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
             return ToolStanding(tool, Basis.TEAM, found, unit)
-    if shipped := shipped_alpha(tool):
+    shipped, shown = shipped_alpha(tool), tones.shown_version(conn, tool)
+    if shipped and (shown is None or shown.version == shipped.version):
         return ToolStanding(tool, Basis.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences))
     return ToolStanding(tool, Basis.NONE)
 

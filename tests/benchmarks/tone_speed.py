@@ -10,7 +10,7 @@ import time
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
 from scoring.tone.builtin import builtin_tool
-from scoring.tone.hardware import claim_device
+from scoring.tone.hardware import claim_hardware
 from scoring.tone.hub import HubModel, ModelOptions
 from scoring.tone.tool import Passage
 from scoring.training.examples import read_news
@@ -23,9 +23,8 @@ def baseline():
     """Its head is untrained, which costs the same time."""
     folder = BASELINE.locate(ModelOptions())
     model = AutoModelForSequenceClassification.from_pretrained(folder, num_labels=3)
-    classify = pipeline(
-        "text-classification", model=model, tokenizer=AutoTokenizer.from_pretrained(folder), device=claim_device()[0]
-    )
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    classify = pipeline("text-classification", model=model, tokenizer=tokenizer, device=claim_hardware().device)
     return lambda texts: classify(texts, batch_size=32)
 
 

@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-import torch
-
 from scoring.starter import starter_companies
 from scoring.tone.builtin import builtin_tool
+from scoring.tone.hardware import FULL_PRECISION
 from scoring.tone.hub import ModelOptions
 from scoring.tone.tool import Passage
 from scoring.training.examples import company_cases, read_news, read_written
@@ -25,7 +24,8 @@ def named(passages, form, seed, *, targeted):
     chance, names = random.Random(seed), [company.name for company in starter_companies()]
     for passage in passages:
         ((start, end),) = passage.target
-        name = form.format(chance.choice(names))
+        as_written = "„{}“" if passage.text[start] == "„" else "{}"
+        name = (form or as_written).format(chance.choice(names))
         target = (Span(start, start + len(name)),) if targeted else ()
         yield Passage(passage.text[:start] + name + passage.text[end:], target)
 
@@ -41,6 +41,7 @@ def main(size=1000):
     print("| change | labels that change |\n|---|---|")
     for title, form, targeted in (
         ("another name, tone toward the company", "{}", True),
+        ("another name, quoted only if the first was, whole sentence", None, False),
         ("another name in quotation marks, whole sentence", "„{}“", False),
         ("another name in no quotation marks, whole sentence", "{}", False),
     ):
@@ -48,7 +49,7 @@ def main(size=1000):
         judged = tool.judge(both)
         print(f"| {title} | {changed(judged[: len(cases)], judged[len(cases) :])} |", flush=True)
     usual = tool.judge(news)
-    with patch("scoring.tone.cascade.claim_device", return_value=(torch.device("cpu"), torch.float32)):
+    with patch("scoring.tone.cascade.claim_hardware", return_value=FULL_PRECISION):
         precise = builtin_tool("default", ModelOptions()).judge(news)
     print(f"| float32 instead of this machine's best | {changed(usual, precise)} |")
 

@@ -17,6 +17,8 @@ def span_of(words, text):
         ("„Girios prekyba“ aplenkė „Altreną“.", "„Alfa“ aplenkė „Betą“."),
         ('Bankas "Vėtrungė" skolina "Sodžiui"', "Bankas „Alfa“ skolina „Betai“"),
         ("„Altrena“: kainos kris", "„Alfa“: kainos kris"),
+        ("„Vilniaus šilumos tinklai“: kainos kris", "„Alfa“: kainos kris"),
+        ("„Huawei“ padavė „TUI“ ir „Maximą“", "„Alfa“ padavė „Beta“ ir „Gamą“"),
         ("„eMokykla“ ir „15min“ jungiasi", "„Alfa“ ir „Beta“ jungiasi"),
     ],
 )
@@ -29,6 +31,9 @@ def test_names_in_quotation_marks_become_stand_ins(text, masked):
     [
         "„Tai katastrofa“, – sakė vadovė.",
         "Vadovė: „Tai katastrofa“",
+        "„Mus apgavo“: klientai eina į teismą",
+        "„Jaučiuosi apiplėštas“ – sakė pirkėjas.",
+        "„Bankas apgavo klientus“: prasidėjo teismas",
         "Jis pavadino sandorį „visiška afera“.",
         "Laiške parašyta „Mes labai apgailestaujame dėl šios klaidos“ ir nieko daugiau.",
     ],

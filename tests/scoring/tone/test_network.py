@@ -2,8 +2,9 @@ import pytest
 import torch
 from transformers import AutoModel
 
-from scoring.tone.encoder import Encoder, multiplier
+from scoring.tone.encoder import Encoder
 from scoring.tone.hub import ModelOptions
+from scoring.tone.multipliers import multiplier
 from scoring.tone.shipped import LARGE, SMALL
 from scoring.tone.tokens import load_tokenizer
 
@@ -16,7 +17,7 @@ def test_the_encoder_computes_what_transformers_does(base):
     tokenizer = load_tokenizer(folder)
     sentences = [tokenizer.encode(text).ids for text in TEXTS]
     reference = AutoModel.from_pretrained(folder, num_hidden_layers=2).eval()
-    encoder = Encoder(folder, 2, lambda _, *parts: multiplier(*parts), torch.device("cpu"), torch.float32)
+    encoder = Encoder(folder, 2, lambda _, read: multiplier(*read()), torch.device("cpu"), torch.float32)
     with torch.inference_mode():
         ours = encoder.run(encoder.embed(sentences), [len(ids) for ids in sentences], encoder.layers)
         theirs = torch.cat([reference(torch.tensor([ids])).last_hidden_state[0] for ids in sentences])

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-import torch
 
 from scoring.tone import shipped
 from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
+from scoring.tone.hardware import FULL_PRECISION
 from scoring.tone.hub import ModelOptions
 from scoring.tone.tool import Passage
 from scoring.training import examples
@@ -91,10 +91,10 @@ def test_a_judgement_does_not_depend_on_its_batch(tools):
     assert all(sum(judgement.probabilities) == pytest.approx(1, abs=1e-4) for judgement in together)
 
 
-def test_a_processor_without_bfloat16_gives_the_same_labels(tools, monkeypatch):
+def test_full_precision_gives_the_same_labels(tools, monkeypatch):
     passages = [passage for passage, _ in examples.company_cases(TOWARD_COMPANY[::20])]
     usual = tones(tools("default"), passages)
-    monkeypatch.setattr("scoring.tone.cascade.claim_device", lambda: (torch.device("cpu"), torch.float32))
+    monkeypatch.setattr("scoring.tone.cascade.claim_hardware", lambda: FULL_PRECISION)
     precise = tones(builtin_tool("default", ModelOptions()), passages)
     assert sum(first != second for first, second in zip(usual, precise, strict=True)) <= 1
 
@@ -108,7 +108,7 @@ def test_accuracy_floor_on_our_held_back_sentences(tools):
     assert measure(tools("fast"), examples.sentence_cases(list(filter(is_held_back, written)))).alpha >= 0.8
 
 
-@pytest.mark.parametrize(("name", "every", "floor"), [("default", 4, 0.73), ("fast", 2, 0.64)])
+@pytest.mark.parametrize(("name", "every", "floor"), [("default", 4, 0.76), ("fast", 2, 0.67)])
 def test_accuracy_floor_on_news(tools, shared_data, name, every, floor):
     cases = examples.sentence_cases(examples.read_news(shared_data / "tone", "test"))
     assert measure(tools(name), cases[::every]).alpha >= floor
@@ -129,5 +129,6 @@ def test_the_model_card_gives_the_shipped_figures():
     card = (Path(__file__).parents[3] / "docs" / "model-card.md").read_text(encoding="utf-8")
     for name in BUILTIN_TOOLS:
         figures = shipped.shipped_alpha(name)
+        assert figures.version == builtin_tool(name, ModelOptions()).version
         assert f"{figures.alpha:.3f} ({figures.low:.2f}–{figures.high:.2f})" in card
     assert shipped.shipped_alpha("dictionary") is None

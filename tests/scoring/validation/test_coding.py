@@ -17,7 +17,7 @@ from scoring.validation.report import report
 from scoring.validation.sampling import draw
 from scoring.validation.standing import Basis, tool_standing
 from scoring.validation.team import judge_coded, spreads, team_study
-from store import coding, companies
+from store import coding, companies, tones
 from store.coding import Unit
 from store.corrections import Correction, Kind, Signature
 from store.errors import UserError
@@ -77,6 +77,14 @@ def test_coders_resume_skip_and_change_their_minds_and_nothing_is_overwritten(co
 def test_a_built_in_tool_stands_on_the_shipped_test_until_the_team_has_coded(conn):
     standing = tool_standing(conn, "default")
     assert (standing.basis, standing.agreement.alpha) == (Basis.SHIPPED, shipped_alpha("default").alpha)
+
+
+def test_the_shipped_figure_is_not_given_to_another_versions_tones(conn):
+    tones.register(conn, "default", "earlier", reads_target=True)
+    tones.register(conn, "default", shipped_alpha("default").version, reads_target=True)
+    assert tool_standing(conn, "default").basis is Basis.NONE
+    tones.switch(conn, tones.rescoring(conn, "default"))
+    assert tool_standing(conn, "default").basis is Basis.SHIPPED
 
 
 def test_coding_validates_the_tool_and_corrects_the_figure(conn):
