@@ -20,10 +20,10 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 bench: setup browser
-	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 setup: .venv/installed
-	@[ -n "$$ATGARSIS_DATABASE_URL" ] && [ "$(MAKECMDGOALS)" = up ] || $(BIN)/python -m store.binaries || sh deploy/install postgresql
+	@[ -n "$$ATGARSIS_DATABASE_URL" ] && [ "$(MAKECMDGOALS)" = up ] || $(BIN)/python -m store.postgres.binaries || sh deploy/install postgresql
 
 # Without a model the product still starts, says what is missing, and leaves the articles pending.
 models: setup

@@ -1,5 +1,5 @@
 from atgarsis.cli import main
-from atgarsis.lifeline import follow_parent
+from atgarsis.processes.parent_watch import follow_parent
 
 follow_parent()
 main()

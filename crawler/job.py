@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from crawler.portal import Portal
-from store.crawls import CrawlKind, Run
-from store.health import Verdict
-from store.raw_pages import Retention
+from crawler.portals.definition import Portal
+from store.crawling.crawls import CrawlKind, Run
+from store.crawling.health import Verdict
+from store.crawling.raw_pages import Retention
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,17 +6,17 @@ from functools import lru_cache
 from itertools import islice, product
 from unicodedata import normalize
 
-from scoring.dictionary import common_lemma, proper_lemma
-from scoring.languages import language_data
+from scoring.language.data import language_data
+from scoring.language.declension import decline, endings
+from scoring.language.dictionary import common_lemma, proper_lemma
+from scoring.language.sentences import split_document
+from scoring.language.words import LONGEST_INDEXED_WORD, WORD, plain, words_of
 from scoring.mentions import word_forms
-from scoring.mentions.declension import decline, endings
-from scoring.mentions.words import LONGEST_INDEXED_WORD, WORD, plain, words_of
-from scoring.sentences import split_document
-from store import articles, search
-from store.articles import StoredArticle, word_query
-from store.database import Connection
+from store.news import articles, search
+from store.news.articles import StoredArticle, word_query
+from store.news.search import Filters
+from store.postgres.connection import Connection
 from store.records import Span
-from store.search import Filters
 
 MOST_WORDS = 12
 SHORTEST_STEM = 4

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 from psycopg.conninfo import make_conninfo
 
-from store.database import Database, connect
-from store.schema import migrate
-from store.server import PrivateServer
+from store.postgres.connection import Database, connect
+from store.postgres.migrate import migrate
+from store.postgres.server import PrivateServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")

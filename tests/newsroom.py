@@ -4,10 +4,10 @@ import itertools
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scoring import judging, matching
-from scoring.companies import save_company
+from scoring.companies.editing import save_company
 from scoring.figures.scope import Scope
-from scoring.intake import admit
+from scoring.pipeline import match, score
+from scoring.pipeline.ingest import admit
 from store.records import VILNIUS, Article, Company, Judgement, Tone
 
 NOW = datetime(2027, 1, 2, 12, tzinfo=VILNIUS)
@@ -60,15 +60,15 @@ def publish(conn, *articles, tool=None):
 
 def process(conn, tool=None):
     tool = tool or Keywords()
-    version = judging.enrol(conn, tool)
-    while matching.match_next(conn, "lt") or judging.score_next(conn, tool, version):
+    version = score.enrol(conn, tool)
+    while match.match_next(conn, "lt") or score.score_next(conn, tool, version):
         pass
 
 
 def begin_rescoring(conn, batches=0, tool=None):
     """A second version arrives, or goes on, and scores only so many batches."""
     tool = tool or Keywords(version="2")
-    version = judging.enrol(conn, tool)
-    matching.match_next(conn, "lt")
+    version = score.enrol(conn, tool)
+    match.match_next(conn, "lt")
     for _ in range(batches):
-        judging.score_next(conn, tool, version)
+        score.score_next(conn, tool, version)

@@ -15,8 +15,8 @@ app.add_typer(alerting, name="alerts")
 @alerting.command()
 def test() -> None:
     """Send a test alert to every recipient and the webhook, now. Exits non-zero if any fails."""
-    from atgarsis.alerting import channels, composer
     from atgarsis.settings import read_settings
+    from atgarsis.wiring.alerts import channels, composer
     from dashboard.alerts.channel import Undelivered
 
     settings, failed = read_settings(), False
@@ -36,8 +36,8 @@ def test() -> None:
 def list_deliveries(last: Annotated[int, typer.Option(min=1, max=100_000, help="How many.")] = 20) -> None:
     """List the latest deliveries: when raised, to whom, their state, the subject and the last error."""
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import open_database
-    from store import alerts
+    from atgarsis.wiring.database import open_database
+    from store.worker import alerts
 
     with open_database(read_settings()) as database, database.connection() as conn:
         for each in alerts.latest(conn, last):

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from store.crawling.failures import list_reasons
 from store.errors import UserError
-from store.troubles import list_reasons
 
 if TYPE_CHECKING:
     from crawler.job import Outcome
-    from store.crawls import Run
+    from store.crawling.crawls import Run
 
 app = typer.Typer()
 portals_app = typer.Typer(help="The portals' definitions.", no_args_is_help=True, rich_markup_mode=None)
@@ -31,10 +31,10 @@ def crawl(
     url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Add just this article.")] = None,
 ) -> None:
     """Crawl the portals once, to the end of what their feeds and sitemaps list."""
-    from atgarsis.crawling import Crawling, select_portals
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
-    from store.crawls import CrawlKind
+    from atgarsis.wiring.crawling import Crawling, select_portals
+    from atgarsis.wiring.database import now, open_database
+    from store.crawling.crawls import CrawlKind
 
     if url and (names or since):
         raise UserError("--url adds one article, and does not go with --portal or --since.")
@@ -63,11 +63,11 @@ def crawl(
 @app.command()
 def reextract(names: PortalNames = None) -> None:
     """Extract the kept raw pages again, with today's rules and no request to any portal."""
-    from atgarsis.crawling import select_portals
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
-    from crawler.reextraction import reextract as extract_again
-    from store import raw_pages
+    from atgarsis.wiring.crawling import select_portals
+    from atgarsis.wiring.database import now, open_database
+    from crawler.run.reextraction import reextract as extract_again
+    from store.crawling import raw_pages
 
     settings = read_settings()
     selection = select_portals(settings.model_copy(update={"portals": None}), names)
@@ -89,9 +89,9 @@ def reextract(names: PortalNames = None) -> None:
 @portals_app.command("check")
 def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", show_default=False)] = None) -> None:
     """Try each portal's feeds, sitemaps and a few articles, and say what to change. Stores nothing."""
-    from atgarsis.crawling import check_portals, select_portals
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now
+    from atgarsis.wiring.crawling import check_portals, select_portals
+    from atgarsis.wiring.database import now
 
     settings = read_settings()
     selection = select_portals(settings, names)
@@ -108,8 +108,8 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...",
 @portals_app.command("list")
 def list_portals() -> None:
     """Show the built-in portals and your own, and which are enabled."""
-    from atgarsis.crawling import select_portals
     from atgarsis.settings import read_settings
+    from atgarsis.wiring.crawling import select_portals
 
     settings = read_settings()
     enabled, known = select_portals(settings), select_portals(settings.model_copy(update={"portals": None}))
@@ -120,7 +120,7 @@ def list_portals() -> None:
 
 
 def _first_day(since: str | None, today: date) -> date | None:
-    from atgarsis.crawling import EARLIEST
+    from atgarsis.wiring.crawling import EARLIEST
 
     try:
         day = None if since is None else date.fromisoformat(since)

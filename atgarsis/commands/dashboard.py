@@ -12,7 +12,7 @@ def dashboard(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="The port; 8501 by default.")] = None,
 ) -> None:
     """Serve the dashboard alone."""
-    from atgarsis.serving import serve_dashboard
+    from atgarsis.processes.dashboard_server import serve_dashboard
     from atgarsis.settings import read_settings
 
     settings = read_settings()

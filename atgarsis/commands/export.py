@@ -43,26 +43,26 @@ def export(
     step: Annotated[int, Option(min=1, max=730, metavar="DAYS", help="Between a trend's points.")] = 7,
 ) -> None:
     """Write a table of figures, or of what they are made of, as CSV or XLSX."""
-    from atgarsis import choices
+    from atgarsis.commands import options
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
-    from dashboard.exports.catalogue import Order, build
+    from atgarsis.wiring.database import now, open_database
+    from dashboard.exports.registry import Order, build
     from dashboard.exports.writing import stream
-    from scoring.companies import choose_companies
+    from scoring.companies.editing import choose_companies
     from scoring.figures.scope import LENGTHS, Scope
-    from store.database import snapshot
+    from store.postgres.connection import snapshot
 
     settings, today, form = read_settings(), now().date(), _format(form, output)
-    last_day = choices.typed_day("--as-of", as_of, settings.language) or today
-    start = choices.typed_day("--since", since, settings.language)
+    last_day = options.typed_day("--as-of", as_of, settings.language) or today
+    start = options.typed_day("--since", since, settings.language)
     if start and kind != "movement":
         raise UserError("--since is for `export movement`. Other tables take --as-of and --window.")
     with open_database(settings) as database, database.connection() as conn, snapshot(conn):
         scope = Scope(
             as_of=last_day,
-            tool=choices.chosen_tool(conn, settings, tool),
+            tool=options.chosen_tool(conn, settings, tool),
             length=LENGTHS[window],
-            portals=choices.chosen_portals(conn, portal or (), today),
+            portals=options.chosen_portals(conn, portal or (), today),
             focused=focused,
             passing=passing,
             sponsored=sponsored,
@@ -73,7 +73,7 @@ def export(
         chosen = choose_companies(conn, company or (), group)
         pool = (" + ".join(each.name for each in chosen) if company else group or "all") if pooled else None
         table = build(conn, kind, Order(scope, chosen, today, settings.language, pool, start, step))
-        if warning := choices.unfinished_work(conn, scope):
+        if warning := options.unfinished_work(conn, scope):
             typer.echo(warning, err=True)
         put_out(stream(table, form), output)
 

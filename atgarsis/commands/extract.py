@@ -22,10 +22,10 @@ def extract(
 
     from atgarsis.settings import read_settings
     from crawler import extraction, limits
-    from crawler.portal import load_portals, portal_for
-    from scoring.bounded_reading import read_within
+    from crawler.portals.definition import load_portals, portal_for
+    from store.crawling.failures import Trouble
     from store.errors import UserError
-    from store.troubles import Trouble
+    from store.files.size_limit import read_within
 
     settings = read_settings()
     catalogue = load_portals(settings.home / "portals")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from scoring.intake import Outcome
+    from scoring.pipeline.ingest import Outcome
 
 SUPERSEDED_LISTED = 20
 
@@ -20,8 +20,8 @@ app.add_typer(importing, name="import")
 def companies(file: Annotated[Path, typer.Argument(help="CSV or XLSX: name; optional aliases (a|b), group.")]) -> None:
     """Add companies. Known ones gain the file's aliases and groups, and lose nothing."""
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import open_database
-    from scoring.company_import import add_companies, read_companies
+    from atgarsis.wiring.database import open_database
+    from scoring.companies.importing import add_companies, read_companies
 
     settings = read_settings()
     given = read_companies(file, settings.language)
@@ -37,10 +37,10 @@ def articles(
     from rich.console import Console
     from rich.progress import Progress
 
-    from atgarsis.article_import import read_articles, store_articles
+    from atgarsis.operations.article_import import read_articles, store_articles
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
-    from crawler.portal import load_portals
+    from atgarsis.wiring.database import now, open_database
+    from crawler.portals.definition import load_portals
 
     settings = read_settings()
     given = read_articles(file, load_portals(settings.home / "portals").portals, settings.language)
@@ -60,6 +60,6 @@ def articles(
 
 
 def _report(what: str, outcomes: "Counter[Outcome]") -> None:
-    from scoring.intake import Outcome
+    from scoring.pipeline.ingest import Outcome
 
     typer.echo(f"{what}: {', '.join(f'{outcomes[outcome]:,} {outcome}' for outcome in Outcome)}.")

@@ -17,10 +17,10 @@ def status(
     only: Annotated[list[str] | None, typer.Option(help="Make only this check, such as worker. Repeatable.")] = None,
 ) -> None:
     """Say whether all is well, and what to do if not. Exits non-zero when stale or failing."""
-    from atgarsis.choices import one_of
+    from atgarsis.commands.options import one_of
+    from atgarsis.operations.status import NAMES, Level, examine
     from atgarsis.settings import read_settings
-    from atgarsis.status import NAMES, Level, examine
-    from atgarsis.wiring import now
+    from atgarsis.wiring.database import now
 
     moment = now()
     findings = examine(read_settings(), moment, [one_of(NAMES, name, "check") for name in only or NAMES])
@@ -47,32 +47,32 @@ def status(
 def retry() -> None:
     """Make the articles that were set aside pending again, even those that crashed the model."""
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import open_database
-    from scoring.counting import recount
-    from store import upkeep
-    from store.locks import writing
+    from atgarsis.wiring.database import open_database
+    from scoring.pipeline.count import recount
+    from store.postgres import maintenance
+    from store.postgres.locks import writing
 
     with open_database(read_settings()) as database, database.connection() as conn, writing(conn):
-        recount(conn, articles := upkeep.forget_failures(conn))
+        recount(conn, articles := maintenance.forget_failures(conn))
     print(f"Articles pending again: {len(articles):,}. The worker or `atgarsis score` scores them.", file=sys.stderr)
 
 
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
     """Write the whole database to one file. Atgarsis can keep running."""
-    from atgarsis.backups import back_up
+    from atgarsis.operations.backups import back_up
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import open_server
-    from store import upkeep
-    from store.database import connect
-    from store.schema import migrate
+    from atgarsis.wiring.database import open_server
+    from store.postgres import maintenance
+    from store.postgres.connection import connect
+    from store.postgres.migrate import migrate
 
     with open_server(read_settings()) as url, connect(url) as conn:
         # An older schema is saved as it is: this is the backup that one makes before an upgrade.
-        if not upkeep.schema_number(conn):
+        if not maintenance.schema_number(conn):
             migrate(conn)
         back_up(conn, url, file)
-        print(f"Backed up to {file}: {upkeep.contents(conn)}.", file=sys.stderr)
+        print(f"Backed up to {file}: {maintenance.contents(conn)}.", file=sys.stderr)
 
 
 @app.command()
@@ -81,15 +81,15 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Replace the present data, keeping a copy.")] = False,
 ) -> None:
     """Restore a backup into a new or empty database, all or nothing."""
-    from atgarsis import backups
+    from atgarsis.operations import backups
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_server
-    from store import upkeep
-    from store.database import connect
+    from atgarsis.wiring.database import now, open_server
+    from store.postgres import maintenance
+    from store.postgres.connection import connect
 
     settings = read_settings()
     safety_copy = backups.file_for(settings, "before-restore", now()) if replace else None
     with open_server(settings) as url, connect(url) as conn:
         if backups.restore(conn, url, file, safety_copy):
             print(f"The data that was here is in {safety_copy}.", file=sys.stderr)
-        print(f"Restored: {upkeep.contents(conn)}.", file=sys.stderr)
+        print(f"Restored: {maintenance.contents(conn)}.", file=sys.stderr)

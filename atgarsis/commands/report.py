@@ -25,27 +25,28 @@ def report(
     edition: Annotated[int | None, Option(min=1, metavar="N", help="Give this stored edition.")] = None,
 ) -> None:
     """Write a company's monthly report as one HTML file. Asked for again, it is the one that was stored."""
-    from atgarsis import choices
+    from atgarsis.commands import options
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
+    from atgarsis.wiring.database import now, open_database
     from dashboard.report.editions import Commission, editions_of, report_for
-    from scoring.companies import choose_companies
+    from scoring.companies.editing import choose_companies
     from scoring.figures.scope import Scope
     from scoring.mentions import name_key
-    from store import companies, reports
+    from store.news import companies
+    from store.review import reports
 
     if edition and new_edition:
         raise UserError("Give --edition or --new-edition, not both.")
     settings, moment = read_settings(), now()
-    day = choices.typed_month(month, moment.date(), settings.language)
+    day = options.typed_month(month, moment.date(), settings.language)
     with open_database(settings) as database, database.connection() as conn:
         # An archived company still has its reports.
         client = companies.by_key(conn, name_key(company)) or choose_companies(conn, [company])[0]
         language = language or settings.ui_language
         stored = editions_of(conn, client, day, language)
         # A change of the main tool must not replace the report that was sent.
-        used = stored[0].tool if stored and not (tool or new_edition) else choices.chosen_tool(conn, settings, tool)
-        scope = Scope(day, used, portals=choices.chosen_portals(conn, portal or (), moment.date()), focused=focused)
+        used = stored[0].tool if stored and not (tool or new_edition) else options.chosen_tool(conn, settings, tool)
+        scope = Scope(day, used, portals=options.chosen_portals(conn, portal or (), moment.date()), focused=focused)
         rivals = tuple(choose_companies(conn, rival)) if rival else ()
         asked = Commission(client, day, scope, language, settings.demo, rivals)
         if edition is None:
@@ -57,5 +58,5 @@ def report(
         if given in stored:
             typer.echo(f"Edition {given.number}, as stored on {given.made_at:%Y-%m-%d}. See --new-edition.", err=True)
         else:
-            typer.echo(f"Stored as edition {given.number}. {choices.unfinished_work(conn, scope) or ''}", err=True)
+            typer.echo(f"Stored as edition {given.number}. {options.unfinished_work(conn, scope) or ''}", err=True)
         put_out([(reports.html_of(conn, given.id) or "").encode()], output)

@@ -18,10 +18,10 @@ def up(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="The dashboard's port.")] = None,
 ) -> None:
     """Start the database, the worker and the dashboard. Ctrl-C stops all three."""
-    from atgarsis.demonstration import demo_settings
-    from atgarsis.logs import start_logging
+    from atgarsis.demo.launch import demo_settings
+    from atgarsis.processes.logs import start_logging
+    from atgarsis.processes.supervisor import supervise
     from atgarsis.settings import PREFIX, read_settings
-    from atgarsis.supervisor import supervise
 
     if port:
         os.environ[f"{PREFIX}PORT"] = str(port)
@@ -35,9 +35,9 @@ def up(
 @app.command()
 def worker() -> None:
     """Crawl on schedule and score what arrives, until stopped."""
-    from atgarsis.logs import start_logging
+    from atgarsis.processes.logs import start_logging
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import now, open_database
+    from atgarsis.wiring.database import now, open_database
     from atgarsis.worker.loop import Worker
 
     settings = read_settings()
@@ -50,9 +50,9 @@ def worker() -> None:
 @app.command()
 def score() -> None:
     """Find mentions and score what is pending, then exit."""
-    from atgarsis.scoring_run import score_everything
+    from atgarsis.commands.score import score_everything
     from atgarsis.settings import read_settings
-    from atgarsis.wiring import open_database
+    from atgarsis.wiring.database import open_database
 
     settings = read_settings()
     with open_database(settings) as database, database.connection() as conn:

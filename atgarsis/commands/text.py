@@ -12,9 +12,9 @@ app = typer.Typer()
 @app.command()
 def split(file: Annotated[Path | None, typer.Argument(help="A text file; standard input by default.")] = None) -> None:
     """Print a text's sentences, one per line."""
+    from atgarsis.commands.text_input import read_text
     from atgarsis.settings import read_settings
-    from atgarsis.text_files import read_text
-    from scoring import sentences
+    from scoring.language import sentences
 
     text = read_text(file)
     for start, end in sentences.split(text, read_settings().language):

@@ -27,9 +27,9 @@ def tone(
 
     A line `company<TAB>sentence` asks for the tone toward that company.
     """
+    from atgarsis.commands.text_input import read_text
     from atgarsis.settings import read_settings
-    from atgarsis.text_files import read_text
-    from atgarsis.tone_tools import open_tool
+    from atgarsis.wiring.tone_tools import open_tool
 
     settings = read_settings()
     judge = open_tool(settings, tool or settings.tone_tool_names[0])
@@ -49,7 +49,7 @@ def tone(
 def models() -> None:
     """Download the models of the tone tools in use, and check that they load."""
     from atgarsis.settings import read_settings
-    from atgarsis.tone_tools import open_tool
+    from atgarsis.wiring.tone_tools import open_tool
 
     settings = read_settings()
     for name in settings.tone_tool_names:
@@ -72,7 +72,7 @@ def _lines(text: str) -> list[str]:
 
 def _passage(line: str, language: str, reads_target: bool) -> "Passage":
     from scoring.mentions import target_spans
-    from scoring.tone.masking import quoted_names
+    from scoring.tone.model.masking import quoted_names
     from scoring.tone.tool import Passage
 
     company, tab, sentence = line.strip().partition("\t")

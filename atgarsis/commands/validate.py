@@ -33,7 +33,7 @@ def validate(
     """Measure how well tone tools agree with people."""
     import json
 
-    from atgarsis import validation_output
+    from atgarsis.commands import validation_output
     from atgarsis.settings import read_settings
     from scoring.validation.report import report
     from scoring.validation.study_file import read_study
@@ -64,7 +64,7 @@ def _with_tools(study: "Study", settings: "Settings", names: list[str]) -> "Stud
     from rich.console import Console
     from rich.progress import track
 
-    from atgarsis.tone_tools import open_tool
+    from atgarsis.wiring.tone_tools import open_tool
     from scoring.validation.study import Answers, ask
     from scoring.validation.study_file import passages_of
 

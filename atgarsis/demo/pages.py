@@ -5,7 +5,7 @@ from email.utils import format_datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from atgarsis.demo.newsroom import SECTIONS, Publication
+from atgarsis.demo.publications import SECTIONS, Publication
 
 LATEST = 12
 TEASERS = 4

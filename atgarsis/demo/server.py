@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
-from atgarsis.demo.newsroom import Publication, publish, read_stories
 from atgarsis.demo.pages import MASTHEADS, Masthead, portal_pages
+from atgarsis.demo.publications import Publication, publish, read_stories
 
 _DEFINITION = """\
 # An invented portal, which answers only while the demo runs.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, field_validator
 
-from scoring.tone.hub import ModelOptions
+from scoring.tone.model.hub import ModelOptions
 
 
 class ToneSettings(BaseModel):

@@ -6,17 +6,17 @@ import time
 from collections.abc import Collection
 from datetime import timedelta
 
-from atgarsis.crawling import Crawling, Report, Selection, select_portals
 from atgarsis.settings import Settings
+from atgarsis.wiring.crawling import Crawling, Report, Selection, select_portals
 from atgarsis.worker import schedule
-from atgarsis.worker.answering import answer
-from store import requests, runs
-from store.crawls import CrawlKind
-from store.database import Database
+from atgarsis.worker.requests import answer
+from store.crawling.crawls import CrawlKind
+from store.crawling.failures import Trouble
 from store.errors import UserError
+from store.postgres.connection import Database
 from store.records import Clock
-from store.requests import Job, Request
-from store.troubles import Trouble
+from store.worker import requests, runs
+from store.worker.requests import Job, Request
 
 log = logging.getLogger(__name__)
 

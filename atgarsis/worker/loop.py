@@ -11,22 +11,23 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from atgarsis.alerting import Alerting
 from atgarsis.settings import Settings
-from atgarsis.wiring import revive_database
+from atgarsis.wiring.alerts import Alerting
+from atgarsis.wiring.database import revive_database
 from atgarsis.worker import crawls
-from atgarsis.worker.answering import answer
-from atgarsis.worker.chores import Chores
+from atgarsis.worker.maintenance import Chores
+from atgarsis.worker.requests import answer
 from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
 from scoring.validation.team import judge_coded
-from store import requests, runs, upkeep
-from store.database import Database, DatabaseDown
 from store.errors import UserError
-from store.locks import attempt_lock
+from store.postgres import maintenance
+from store.postgres.connection import Database, DatabaseDown
+from store.postgres.locks import attempt_lock
+from store.postgres.server import NO_ROOM, PrivateServer
 from store.records import Clock
-from store.requests import Job, Request
-from store.server import NO_ROOM, PrivateServer
+from store.worker import requests, runs
+from store.worker.requests import Job, Request
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +118,7 @@ class Worker:
         trouble = f"One batch has taken over {STUCK_MINUTES} minutes." if stuck else self._complaints.get("scoring")
         with self._database.connection() as conn:
             runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or trouble or None))
-            upkeep.forget_silent_workers(conn, self._clock())
+            maintenance.forget_silent_workers(conn, self._clock())
             if requests.waiting(conn, crawls.JOBS):
                 self._crawls.give_way()
 

@@ -6,11 +6,11 @@ from datetime import UTC, datetime, time, timedelta
 
 from apscheduler.triggers.cron import CronTrigger
 
-from store import runs
-from store.database import Database, DatabaseDown
 from store.errors import UserError
+from store.postgres.connection import Database, DatabaseDown
 from store.records import VILNIUS, Clock, day_of
-from store.runs import Run
+from store.worker import runs
+from store.worker.runs import Run
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 from datetime import UTC, datetime, timedelta
 
 from atgarsis.settings import Settings
-from atgarsis.tone_tools import open_tool
-from scoring import judging, matching
+from atgarsis.wiring.tone_tools import open_tool
+from scoring.pipeline import match, score
 from scoring.tone.tool import ToolUnavailable
-from store.database import Connection
+from store.postgres.connection import Connection
 from store.records import Clock
-from store.tones import ToolVersion
+from store.scoring.tones import ToolVersion
 
 RETRY_TOOL_AFTER = timedelta(minutes=1)
 
@@ -26,12 +26,12 @@ class Scorer:
     def enrol(self, conn: Connection) -> None:
         for tool in self.tools:
             if tool.name not in self.versions:
-                self.versions[tool.name] = judging.enrol(conn, tool)
+                self.versions[tool.name] = score.enrol(conn, tool)
 
     def step(self, conn: Connection) -> int:
         """Matches a batch and scores a batch. Returns how many articles that was: zero when there is nothing to do."""
         self.enrol(conn)
-        return matching.match_next(conn, self._language) + self._score(conn)
+        return match.match_next(conn, self._language) + self._score(conn)
 
     def _score(self, conn: Connection) -> int:
         """A tool has its turn when those before it have nothing left."""
@@ -39,7 +39,7 @@ class Scorer:
             if tool.name in self._resting_until and self._clock() < self._resting_until[tool.name]:
                 continue
             try:
-                scored = judging.score_next(conn, tool, self.versions[tool.name])
+                scored = score.score_next(conn, tool, self.versions[tool.name])
             except ToolUnavailable as error:
                 self.troubles = self.troubles | {tool.name: str(error)}
                 self._resting_until[tool.name] = self._clock().astimezone(UTC) + RETRY_TOOL_AFTER

@@ -4,18 +4,18 @@ from contextlib import suppress
 from datetime import datetime
 from urllib.parse import urljoin, urlsplit
 
-from crawler.extraction import labels
-from crawler.extraction.dates import publication_time
-from crawler.extraction.draft import Draft, shown_draft, with_embedded, with_second_opinion
-from crawler.extraction.headline import find_headline, title_of
-from crawler.extraction.layout import Layout, TooDeep, parse
-from crawler.extraction.markup import Markup, read_markup
+from crawler.extraction.content import labels
+from crawler.extraction.content.dates import publication_time
+from crawler.extraction.content.headline import find_headline, title_of
+from crawler.extraction.content.selectors import Matches
 from crawler.extraction.outcome import Extracted, Reason, Route, Skipped
-from crawler.extraction.reading import Reading
-from crawler.extraction.rules import Matches
-from crawler.extraction.vocabulary import is_written_in, phrases
-from crawler.portal import Portal
-from store.identity import clean_url, is_id_key
+from crawler.extraction.page.boilerplate import Reading
+from crawler.extraction.page.layout import Layout, TooDeep, parse
+from crawler.extraction.page.metadata import Markup, read_markup
+from crawler.extraction.page.vocabulary import is_written_in, phrases
+from crawler.extraction.routes import Draft, shown_draft, with_embedded, with_second_opinion
+from crawler.portals.definition import Portal
+from store.news.identity import clean_url, is_id_key
 from store.records import Article
 
 __all__ = ["Extracted", "Reason", "Route", "Skipped", "extract"]

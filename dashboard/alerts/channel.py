@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from dashboard.alerts.letter import Letter
+from dashboard.alerts.message import Letter
 
 TIMEOUT = 20.0
 

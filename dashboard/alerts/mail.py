@@ -13,10 +13,10 @@ from email.utils import formatdate
 from typing import Literal
 
 from dashboard.alerts.channel import TIMEOUT, Undelivered
-from dashboard.alerts.letter import Letter
-from dashboard.documents import render
-from dashboard.locale import Locale
-from scoring.intake import one_line
+from dashboard.alerts.message import Letter
+from dashboard.presentation.documents import render
+from dashboard.presentation.locale import Locale
+from scoring.pipeline.ingest import one_line
 
 Security = Literal["starttls", "tls", "none"]
 
@@ -80,7 +80,7 @@ class Mailbox:
         message["Message-ID"] = f"<{identity}@{sender.domain}>"
         message["Auto-Submitted"] = "auto-generated"
         message.set_content("\n".join(_plain_lines(letter)))
-        message.add_alternative(render("alerts/letter.html", Locale(letter.language), letter=letter), subtype="html")
+        message.add_alternative(render("alerts/message.html", Locale(letter.language), letter=letter), subtype="html")
         return message
 
 

@@ -7,11 +7,11 @@ from datetime import UTC, timedelta
 from hashlib import sha256
 
 from dashboard.alerts.channel import Channel, Undelivered
-from dashboard.alerts.letter import Letter
-from store import alerts
-from store.alerts import Delivery, State
-from store.database import Connection, DatabaseDown
+from dashboard.alerts.message import Letter
+from store.postgres.connection import Connection, DatabaseDown
 from store.records import Clock
+from store.worker import alerts
+from store.worker.alerts import Delivery, State
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 import httpx
 
 from dashboard.alerts.channel import TIMEOUT, Undelivered
-from dashboard.alerts.letter import Letter
-from dashboard.locale import Locale
+from dashboard.alerts.message import Letter
+from dashboard.presentation.locale import Locale
 
 Style = Literal["json", "slack", "teams"]
 CHAT_BYTES = 12_000

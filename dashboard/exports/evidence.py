@@ -5,17 +5,17 @@ from functools import partial
 
 from dashboard.exports.subjects import subjects
 from dashboard.exports.table import DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
-from scoring.corrections import orphans
 from scoring.figures.listing import Entry, entries
 from scoring.figures.scope import Scope
 from scoring.figures.sentences import Sentence, explain
-from store import articles as stored_articles
-from store import corrections as stored_corrections
-from store.articles import Heading
-from store.corrections import Correction
-from store.counts import Flag
-from store.database import Connection
+from scoring.pipeline.corrections import orphans
+from store.news import articles as stored_articles
+from store.news.articles import Heading
+from store.postgres.connection import Connection
 from store.records import Company
+from store.review import corrections as stored_corrections
+from store.review.corrections import Correction
+from store.scoring.counts import Flag
 
 EXPLAINED_AT_ONCE = 200
 MARKS = (Flag.PASSING, Flag.SPONSORED, Flag.PAYWALLED, Flag.PRESS_RELEASE, Flag.CORRECTED)

@@ -6,14 +6,14 @@ from itertools import combinations
 
 from dashboard.exports.table import DAY, DECIMAL, FLAG, TEXT, WHOLE, Row, Table
 from scoring.figures import reputation, spikes
-from scoring.figures.coverage import Coverage, coverage_of
+from scoring.figures.completeness import Coverage, coverage_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import REASONS, Reputation, Standing
 from scoring.figures.scope import Scope
 from scoring.validation.error_rates import error_corrected
-from scoring.validation.standing import tool_standing
-from store import articles
-from store.database import Connection
+from scoring.validation.tool_accuracy import tool_standing
+from store.news import articles
+from store.postgres.connection import Connection
 from store.records import Company
 
 FIGURES = (

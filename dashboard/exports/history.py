@@ -8,13 +8,13 @@ from dashboard.exports.figures import FIGURES, crawled_percent, figure_cells, wi
 from dashboard.exports.subjects import subjects
 from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from scoring.figures import trend as trends
-from scoring.figures.coverage import coverage_of
+from scoring.figures.completeness import coverage_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import BATCH
 from scoring.figures.scope import Scope, Window, window_ending
-from store import articles
-from store.database import Connection
 from store.errors import UserError
+from store.news import articles
+from store.postgres.connection import Connection
 from store.records import Company
 
 POINT = {"articles": WHOLE, "stories": WHOLE, "ari": DECIMAL, "ari_margin": DECIMAL, "ari_margin_normal": DECIMAL}

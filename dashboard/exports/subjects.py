@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from scoring.figures.scope import Scope
-from store.counts import Counts
 from store.records import Company
+from store.scoring.counts import Counts
 
 
 def subjects(

@@ -10,8 +10,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_col_to_name
 
-from dashboard import palette
 from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table, is_empty, rounded
+from dashboard.presentation import palette
 from store.records import VILNIUS
 
 SHEET_ROWS = 1_048_576

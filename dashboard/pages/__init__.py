@@ -1,1 +1,1 @@
-"""The pages: they take what a view loads, and lay it out. Only they and the web server import Streamlit."""
+"""A folder for each page: `data.py` loads what it shows, `page.py` lays it out, and the templates hold its HTML."""

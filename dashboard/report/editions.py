@@ -7,19 +7,19 @@ from datetime import date, datetime
 from functools import partial
 from unicodedata import normalize
 
-from dashboard import wording
-from dashboard.documents import render
-from dashboard.locale import Locale
-from dashboard.markup import axis_for, pieces
+from dashboard.presentation import wording
+from dashboard.presentation.documents import render
+from dashboard.presentation.locale import Locale
+from dashboard.presentation.markup import axis_for, pieces
 from dashboard.report import charts
-from dashboard.report.findings import Findings, gather
+from dashboard.report.data import Findings, gather
 from scoring.figures.scope import TWO_YEARS, Scope, month_of
-from store import reports
-from store.counts import Flag
-from store.database import Connection
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.records import Company, Tone, day_of
-from store.reports import Edition
+from store.review import reports
+from store.review.reports import Edition
+from store.scoring.counts import Flag
 
 
 @dataclass(frozen=True, slots=True)

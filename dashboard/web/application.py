@@ -10,13 +10,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit.web.bootstrap import load_config_options
 
-from dashboard import palette
-from dashboard.pages import shell
-from dashboard.visit import Site
+from dashboard.pages.shell import page as shell
+from dashboard.presentation import palette
+from dashboard.request import Site
 from dashboard.web.files import Files
 from dashboard.web.guard import Guard
 from scoring.mentions import word_forms
-from store.database import Database
+from store.postgres.connection import Database
 from store.records import Clock
 
 OPTIONS = {
@@ -62,7 +62,7 @@ def application(database: Database, site: Site, clock: Clock) -> st.App:
         routes=[
             Route("/download", files.table),
             Route("/report", files.report),
-            Mount("/own", StaticFiles(directory=Path(__file__).parents[1] / "static")),
+            Mount("/own", StaticFiles(directory=Path(__file__).parent / "static")),
         ],
         middleware=[Middleware(Guard, site=site)],
     )

@@ -8,18 +8,18 @@ from typing import IO
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
-from dashboard.address import Address, BadAddress
-from dashboard.downloads import TABLES
 from dashboard.exports.table import Format
 from dashboard.exports.writing import PIECE, stream
+from dashboard.pages.company.data import subject
+from dashboard.pages.downloads import TABLES
 from dashboard.report.editions import Commission, report_for
-from dashboard.views.company import subject
-from dashboard.visit import Site, Visit
+from dashboard.request import Site, Visit
+from dashboard.url_state import Address, BadAddress
 from scoring.search import BadQuery
-from store import reports
-from store.database import Database, DatabaseDown, snapshot
 from store.errors import UserError
+from store.postgres.connection import Database, DatabaseDown, snapshot
 from store.records import Clock
+from store.review import reports
 
 AT_ONCE = 2
 """Files being made. The rest of the pool stays free for pages."""

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocketClose
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 
-from dashboard.visit import Site
+from dashboard.request import Site
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 FOR_READERS = ("/download", "/report", "/media", "/_stcore/metrics")

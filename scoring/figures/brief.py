@@ -12,11 +12,11 @@ from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
-from store import arrivals, mentions
-from store.counts import Counts, Flag
-from store.database import Connection, snapshot
-from store.health import PortalHealth, State, portal_health
+from store.crawling.health import PortalHealth, State, portal_health
+from store.postgres.connection import Connection, snapshot
 from store.records import Company, day_of
+from store.scoring import backlog, mentions
+from store.scoring.counts import Counts, Flag
 
 FOUND_LATE = timedelta(days=1)
 """An article stored after the last brief is news if it was published at most this long before it. Older is backfill."""
@@ -62,7 +62,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
     with snapshot(conn):
         scope, earliest = replace(scope.for_news(conn), as_of=day_of(now)), since - FOUND_LATE
         found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
-        found = found[np.isin(found.article, arrivals.stored_between(conn, since, now, earliest))]
+        found = found[np.isin(found.article, backlog.stored_between(conn, since, now, earliest))]
         due = found[found.flags & int(scope.left_out & ~(Flag.PENDING | Flag.SET_ASIDE)) == 0]
         listed: dict[int, list[Entry]] = {}
         for entry in entries(conn, due, scope):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from scoring.indices import Scores
-from store.counts import Integers
+from scoring.figures.indices import Scores
+from store.scoring.counts import Integers
 
 FEWEST_STORIES = 5
 

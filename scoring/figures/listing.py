@@ -7,10 +7,10 @@ import numpy as np
 
 from scoring.figures.reputation import first_reason
 from scoring.figures.scope import Scope
-from store import articles
-from store.articles import Heading
-from store.counts import Counts, Flag, Tally
-from store.database import Connection
+from store.news import articles
+from store.news.articles import Heading
+from store.postgres.connection import Connection
+from store.scoring.counts import Counts, Flag, Tally
 
 BATCH = 2000
 

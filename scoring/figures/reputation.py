@@ -6,13 +6,13 @@ from datetime import timedelta
 
 import numpy as np
 
-from scoring import indices
+from scoring.figures import indices
 from scoring.figures.estimates import Clusters, Difference, Estimate, difference, estimate
 from scoring.figures.scope import Scope, Window
-from store import counts
-from store.counts import Counts, Flag
-from store.database import Connection, snapshot
+from store.postgres.connection import Connection, snapshot
 from store.records import Company
+from store.scoring import counts
+from store.scoring.counts import Counts, Flag
 
 CHANGE_OVER = timedelta(days=30)
 # An article that is left out is put down to the first of these that it has. Waiting comes last: it says how much of

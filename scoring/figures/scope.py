@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
-from scoring.indices import Scores, ari
-from store import counts, tones
-from store.counts import Choice, Counts, Flag, Integers
-from store.database import Connection, snapshot
+from scoring.figures.indices import Scores, ari
+from store.postgres.connection import Connection, snapshot
+from store.scoring import counts, tones
+from store.scoring.counts import Choice, Counts, Flag, Integers
 
 DAY = timedelta(days=1)
 TWO_YEARS = relativedelta(years=2)

@@ -7,8 +7,8 @@ import numpy as np
 
 from scoring.figures.reputation import REASONS
 from scoring.figures.scope import Scope
-from store.counts import Counts, Flag
 from store.records import Tone
+from store.scoring.counts import Counts, Flag
 
 
 class Order(StrEnum):

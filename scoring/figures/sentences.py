@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from scoring import passages
-from scoring.counting import Amendments, amendments
-from store import articles, corrections, mentions, tones
-from store.articles import StoredArticle
-from store.corrections import Correction
-from store.database import Connection, snapshot
-from store.mentions import Reading
+from scoring.pipeline import passages
+from scoring.pipeline.count import Amendments, amendments
+from store.news import articles
+from store.news.articles import StoredArticle
+from store.postgres.connection import Connection, snapshot
 from store.records import Judgement, Span, Tone
+from store.review import corrections
+from store.review.corrections import Correction
+from store.scoring import mentions, tones
+from store.scoring.mentions import Reading
 
 
 @dataclass(frozen=True, slots=True)

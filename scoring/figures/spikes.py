@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import betainc
 
 from scoring.figures.scope import DAY, Scope, Window
-from store import coverage
-from store.counts import NAMES, Counts, Flag
-from store.database import Connection, snapshot
+from store.crawling import gaps
+from store.postgres.connection import Connection, snapshot
 from store.records import Company
+from store.scoring.counts import NAMES, Counts, Flag
 
 CLEARLY_NEGATIVE = 40.0
 """An ARI% of this or less."""
@@ -35,7 +35,7 @@ class Spike:
 
 def spikes(conn: Connection, scope: Scope, companies: Sequence[Company]) -> dict[Company, Spike]:
     """In the as-of day and the day before, the largest first."""
-    first = max(scope.as_of - BASELINE, coverage.first_day(conn) or scope.as_of)
+    first = max(scope.as_of - BASELINE, gaps.first_day(conn) or scope.as_of)
     ids, window = [company.id for company in companies], Window(first, scope.as_of)
     with snapshot(conn):
         found = scope.load(conn, ids, window)

@@ -10,8 +10,8 @@ from dateutil.relativedelta import relativedelta
 from scoring.figures.estimates import Estimate, estimate
 from scoring.figures.reputation import Reputation, headline, reputation
 from scoring.figures.scope import LENGTHS, TWO_YEARS, Scope, Window, month_of, window_ending
-from store.counts import Counts
-from store.database import Connection
+from store.postgres.connection import Connection
+from store.scoring.counts import Counts
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """Which companies an article is about, and in which words."""
 
-from scoring.mentions.declension import word_forms
+from scoring.language.declension import word_forms
+from scoring.language.words import index_words
 from scoring.mentions.matcher import Matcher, target_spans
 from scoring.mentions.names import lookup_words, name_key, spellings
-from scoring.mentions.words import index_words
 
 VERSION = "1"
 

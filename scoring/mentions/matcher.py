@@ -10,13 +10,13 @@ from itertools import takewhile
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from scoring.mentions.carry_on import carry_on, carrying_noun, nouns_for
-from scoring.mentions.declension import endings, word_forms
-from scoring.mentions.evidence import Standing, standing
+from scoring.language.declension import endings, word_forms
+from scoring.language.words import Plain, outline, plain, words_of
+from scoring.mentions.context import Setting
+from scoring.mentions.coreference import carry_on, carrying_noun, nouns_for
+from scoring.mentions.disambiguation import Standing, standing
 from scoring.mentions.names import LONGEST_GAP, Spelling, company_spellings
-from scoring.mentions.setting import Setting
 from scoring.mentions.vocabulary import vocabulary
-from scoring.mentions.words import Plain, outline, plain, words_of
 from store.records import Company, Mention, Reference, Span
 
 _ATTACHED_ENDING = re.compile(r"['’‘`´-]j?([^\W\d_]{1,5})\b")

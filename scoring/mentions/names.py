@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from scoring.dictionary import proper_lemma
-from scoring.languages import language_data
-from scoring.mentions.declension import Forms, decline, looks_genitive
+from scoring.language.data import language_data
+from scoring.language.declension import Forms, decline, looks_genitive
+from scoring.language.dictionary import proper_lemma
+from scoring.language.words import LONGEST_INDEXED_WORD, WORD, plain
 from scoring.mentions.vocabulary import vocabulary
-from scoring.mentions.words import LONGEST_INDEXED_WORD, WORD, plain
 from store.records import Company
 
 QUOTES = "„“”\"«»‘’‚'`´"

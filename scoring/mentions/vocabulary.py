@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from scoring.dictionary import common_lemma, proper_lemma
-from scoring.languages import language_data
-from scoring.mentions.declension import decline
+from scoring.language.data import language_data
+from scoring.language.declension import decline
+from scoring.language.dictionary import common_lemma, proper_lemma
 
 
 @dataclass(frozen=True, slots=True)

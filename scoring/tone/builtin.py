@@ -1,10 +1,10 @@
 """The tone tools that need no setting up, by name."""
 
-from scoring.tone.hub import ModelOptions
-from scoring.tone.shipped import TRAINED_TOOLS
+from scoring.tone.model.hub import ModelOptions
+from scoring.tone.model.manifest import TRAINED_TOOLS
+from scoring.tone.model.trained import TrainedTool
+from scoring.tone.model.zero_shot import ZeroShotTool
 from scoring.tone.tool import ToneTool
-from scoring.tone.trained import TrainedTool
-from scoring.tone.zero_shot import ZeroShotTool
 from store.errors import UserError
 
 BUILTIN_TOOLS = (*TRAINED_TOOLS, ZeroShotTool.name)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.tone.frozen import fingerprint, frozen
+from scoring.tone.fingerprints import fingerprint, frozen
 from scoring.tone.scales import Floats, Scale, combine
 from scoring.tone.tool import Passage, ToneTool
 from store.errors import UserError

@@ -9,17 +9,17 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from scoring.decoding import decode
-from scoring.tone import dictionaries, dictionary_files
-from scoring.tone.classifier import Checkpoint, ClassifierTool
 from scoring.tone.combined import CombinedTool
-from scoring.tone.dictionaries import DictionaryTool
-from scoring.tone.hub import ModelOptions
-from scoring.tone.lexicon import language_modifiers
-from scoring.tone.outside import OutsideTool
+from scoring.tone.external.classifier import Checkpoint, ClassifierTool
+from scoring.tone.external.score_table import OutsideTool
+from scoring.tone.lexicons import dictionaries, dictionary_files
+from scoring.tone.lexicons.business import language_modifiers
+from scoring.tone.lexicons.dictionaries import DictionaryTool
+from scoring.tone.lexicons.word_list import Entry, WordList
+from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import ToneTool
-from scoring.tone.word_list import Entry, WordList
 from store.errors import UserError
+from store.files.decoding import decode
 from store.records import Tone
 
 

@@ -4,8 +4,8 @@ import math
 import re
 from functools import cache
 
-from scoring.languages import language_data
-from scoring.tables import unaccented
+from scoring.language.data import language_data
+from scoring.language.tables import unaccented
 from store.errors import UserError
 from store.records import Tone
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from scoring.passages import passage_key
+from scoring.pipeline.passages import passage_key
 from scoring.tone.tool import Passage
-from store import tones
-from store.coding import Item
-from store.database import Connection
+from store.postgres.connection import Connection
 from store.records import Judgement, Tone
+from store.review.coding import Item
+from store.scoring import tones
 
 
 def overall(sentences: Sequence[Judgement]) -> Judgement:

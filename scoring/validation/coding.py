@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from scoring.intake import one_line
-from scoring.tables import Upload
+from scoring.language.tables import Upload
+from scoring.pipeline.ingest import one_line
 from scoring.validation.sampling import item_key
 from scoring.validation.study import Case
 from scoring.validation.study_file import is_article, read_study, sentences_of
-from store import coding
-from store.coding import Code, Item, Unit
-from store.database import Connection
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.records import Tone
+from store.review import coding
+from store.review.coding import Code, Item, Unit
 
 LONGEST_NAME = 100
 MOST_IMPORTED = 20_000

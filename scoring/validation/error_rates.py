@@ -12,14 +12,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scoring.figures.estimates import Estimate, estimate, student
+from scoring.figures.indices import NEUTRAL
 from scoring.figures.scope import Scope
-from scoring.indices import NEUTRAL
 from scoring.tone.scales import Floats
 from scoring.validation.agreement import TONES, confusion
-from scoring.validation.standing import coded_pairs
-from store.coding import Unit
-from store.counts import Integers
-from store.database import Connection
+from scoring.validation.tool_accuracy import coded_pairs
+from store.postgres.connection import Connection
+from store.review.coding import Unit
+from store.scoring.counts import Integers
 
 FEWEST_SENTENCES = 100
 FEWEST_OF_A_TONE = 10

@@ -10,8 +10,8 @@ import numpy as np
 from scoring.tone.scales import Floats
 from scoring.validation.agreement import TONES, Agreement, agreement, agreement_of_votes, confusion, consensus
 from scoring.validation.study import Answers, Case, Study
-from store.counts import Integers
 from store.records import Tone
+from store.scoring.counts import Integers
 
 WORST_LISTED = 10
 MOST_CODERS_PAIRED = 15

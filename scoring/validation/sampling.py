@@ -6,16 +6,17 @@ from datetime import datetime
 from itertools import islice
 from random import Random
 
-from scoring.counting import normalised
 from scoring.figures.scope import Scope
-from scoring.sentences import split_document
-from store import articles, coding
-from store.articles import StoredArticle
-from store.coding import Item, Unit
-from store.counts import Flag
-from store.database import Connection
+from scoring.language.sentences import split_document
+from scoring.pipeline.count import normalised
 from store.errors import UserError
+from store.news import articles
+from store.news.articles import StoredArticle
+from store.postgres.connection import Connection
 from store.records import day_of
+from store.review import coding
+from store.review.coding import Item, Unit
+from store.scoring.counts import Flag
 
 LARGEST_DRAW = 2000
 ARTICLES_AT_ONCE = 200

@@ -8,19 +8,19 @@ from unicodedata import normalize
 
 import numpy as np
 
-from scoring.counting import normalised
-from scoring.languages import language_data
+from scoring.language.data import language_data
+from scoring.language.dates import read_moment
+from scoring.language.sentences import split
+from scoring.language.tables import Row, Table, Upload, read_table
 from scoring.mentions import target_spans
-from scoring.sentences import split
-from scoring.table_dates import read_moment
-from scoring.tables import Row, Table, Upload, read_table
+from scoring.pipeline.count import normalised
 from scoring.tone.labels import plain, read_score, read_tone
 from scoring.tone.scales import are_labels
 from scoring.tone.tool import Passage
 from scoring.validation.study import Case, Study
-from store.coding import Unit
 from store.errors import UserError
 from store.records import Tone, day_of
+from store.review.coding import Unit
 
 DETAILS = ("text", "id", "coder", "date", "unit", "target")
 MOST_TOOLS = 50

@@ -6,19 +6,19 @@ from functools import reduce
 
 import numpy as np
 
-from scoring.coded_texts import judge_unknown, passages_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope
-from scoring.judging import enrol
+from scoring.pipeline.coded_texts import judge_unknown, passages_of
+from scoring.pipeline.score import enrol
 from scoring.tone.tool import ToneTool
 from scoring.validation.answers import stored_answers
 from scoring.validation.study import Answers, Case, Study
-from store import coding
-from store.coding import Item
-from store.database import Connection
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.records import Company
+from store.review import coding
+from store.review.coding import Item
 
 
 def team_study(conn: Connection, items: Sequence[Item], tools: Sequence[str]) -> Study:

@@ -9,16 +9,17 @@ import pytest
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from atgarsis import backups
+from atgarsis.operations import backups
 from atgarsis.settings import Settings
 from atgarsis.worker.schedule import Stopped
-from store import raw_pages, runs
-from store.binaries import installed
-from store.database import Database, column, connect
-from store.dumps import Clients
+from store.crawling import raw_pages
+from store.crawling.raw_pages import RawPage
 from store.errors import UserError
-from store.raw_pages import RawPage
-from store.schema import migrate
+from store.postgres.binaries import installed
+from store.postgres.connection import Database, column, connect
+from store.postgres.dumps import Clients
+from store.postgres.migrate import migrate
+from store.worker import runs
 from tests.newsroom import BAD, GOOD, NOW, article, process, publish, track
 
 

@@ -9,13 +9,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from atgarsis.demo import demo_companies, serve_demo
-from atgarsis.demo.newsroom import publish, read_stories
-from crawler.portal import read_portal
-from scoring.companies import save_company
-from scoring.figures.coverage import coverage_of
+from atgarsis.demo.publications import publish, read_stories
+from crawler.portals.definition import read_portal
+from scoring.companies.editing import save_company
+from scoring.figures.completeness import coverage_of
 from scoring.figures.scope import Scope
-from scoring.matching import match_next
-from scoring.sentences import split
+from scoring.language.sentences import split
+from scoring.pipeline.match import match_next
 from store.records import VILNIUS
 
 STORIES = read_stories()

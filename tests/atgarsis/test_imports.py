@@ -6,13 +6,13 @@ from datetime import datetime
 
 import pytest
 
-from atgarsis.article_import import read_articles, store_articles
-from scoring.companies import save_company
-from scoring.company_import import import_companies
-from scoring.intake import Outcome, admit
-from scoring.tables import Upload
-from store import articles, companies
+from atgarsis.operations.article_import import read_articles, store_articles
+from scoring.companies.editing import save_company
+from scoring.companies.importing import import_companies
+from scoring.language.tables import Upload
+from scoring.pipeline.ingest import Outcome, admit
 from store.errors import UserError
+from store.news import articles, companies
 from store.records import VILNIUS, Company
 
 NOW = datetime(2026, 6, 1, tzinfo=VILNIUS)

@@ -4,7 +4,7 @@ import pytest
 
 from atgarsis.worker.schedule import nightly_is_due
 from store.records import VILNIUS
-from store.runs import Run
+from store.worker.runs import Run
 
 
 def nights(start, hours, at, last=None):

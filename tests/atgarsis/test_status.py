@@ -6,14 +6,15 @@ from types import SimpleNamespace
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from atgarsis.operations.status import NAMES, Level, examine
 from atgarsis.settings import Settings
-from atgarsis.status import NAMES, Level, examine
-from atgarsis.wiring import now
-from scoring.intake import admit
-from store import alerts, crawls, health, portals, runs
-from store.crawls import CrawlKind
-from store.health import State, Verdict
-from store.troubles import Trouble
+from atgarsis.wiring.database import now
+from scoring.pipeline.ingest import admit
+from store.crawling import crawls, health, portals
+from store.crawling.crawls import CrawlKind
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict
+from store.worker import alerts, runs
 from tests.crawler.loopback import LoopbackPortal
 from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, publish, track
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from store.database import connect
+from store.postgres.connection import connect
 from tests.browser.analyst import Analyst, free_port, serving
 
 PATIENCE = 30_000

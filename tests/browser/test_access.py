@@ -7,9 +7,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from atgarsis.wiring import now
-from store import corrections
-from store.database import connect
+from atgarsis.wiring.database import now
+from store.postgres.connection import connect
+from store.review import corrections
 from tests.browser.analyst import Analyst, free_port, serving
 from tests.browser.provider import openid_provider
 from tests.dashboard.pages import agency

@@ -5,10 +5,11 @@ import io
 
 from playwright.sync_api import expect
 
-from atgarsis.wiring import now
+from atgarsis.wiring.database import now
 from scoring.validation.team import judge_coded
-from store import coding, requests
-from store.requests import Job
+from store.review import coding
+from store.worker import requests
+from store.worker.requests import Job
 from tests.newsroom import Keywords
 from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 

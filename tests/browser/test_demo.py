@@ -14,8 +14,8 @@ import psutil
 from playwright.sync_api import expect
 
 from atgarsis.demo import demo_companies
-from store.database import connect, scalar
-from store.server import PrivateServer
+from store.postgres.connection import connect, scalar
+from store.postgres.server import PrivateServer
 from tests.browser.analyst import Analyst, free_port
 
 FINISHED = """SELECT EXISTS (SELECT FROM runs WHERE job = 'nightly' AND finished_at IS NOT NULL)

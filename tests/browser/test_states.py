@@ -8,10 +8,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from atgarsis.wiring import now
-from scoring.starter import starter_companies
-from store import companies
-from store.database import scalar
+from atgarsis.wiring.database import now
+from scoring.companies.starter import starter_companies
+from store.news import companies
+from store.postgres.connection import scalar
 from tests.dashboard.pages import agency
 from tests.newsroom import track
 

@@ -6,9 +6,10 @@ import re
 
 from playwright.sync_api import expect
 
-from atgarsis.wiring import now
-from scoring.companies import save_company
-from store import companies, requests
+from atgarsis.wiring.database import now
+from scoring.companies.editing import save_company
+from store.news import companies
+from store.worker import requests
 from tests.dashboard.pages import agency
 from tests.newsroom import BAD, article
 

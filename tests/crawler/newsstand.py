@@ -4,11 +4,11 @@ import threading
 import time
 from datetime import datetime, timedelta
 
-from atgarsis.crawling import Crawling, select_portals
 from atgarsis.settings import Settings
-from store import covered_days, crawls, health
-from store.crawls import CrawlKind
-from store.database import Database, column, connect
+from atgarsis.wiring.crawling import Crawling, select_portals
+from store.crawling import covered_days, crawls, health
+from store.crawling.crawls import CrawlKind
+from store.postgres.connection import Database, column, connect
 from store.records import VILNIUS, day_of
 from tests.crawler.loopback import LoopbackPortal
 

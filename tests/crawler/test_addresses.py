@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pytest
 from scrapy.http import Response
 
-from crawler.addresses import is_on_portal, may_connect, may_request
-from crawler.pace import Pace
-from crawler.portal import Portal
-from crawler.visitor import FetchFailed, Visitor
-from store.portals import Rest
+from crawler.fetching.client import FetchFailed, Visitor
+from crawler.fetching.rate_limit import Pace
+from crawler.portals.addresses import is_on_portal, may_connect, may_request
+from crawler.portals.definition import Portal
+from store.crawling.portals import Rest
 
 PORTAL = Portal(name="example", home="https://www.example.lt/", feeds=("https://feeds.example.com/news",))
 PUBLIC = "93.184.216.34"

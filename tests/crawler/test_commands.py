@@ -7,8 +7,9 @@ from datetime import datetime
 import psutil
 import pytest
 
-from store import locks, portals
-from store.crawls import recent_runs
+from store.crawling import portals
+from store.crawling.crawls import recent_runs
+from store.postgres import locks
 from store.records import VILNIUS, day_of
 from tests.crawler.loopback import Reply, article_page
 from tests.crawler.newsstand import wait_until

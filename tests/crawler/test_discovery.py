@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from crawler import limits
-from store.sources import sources_in_use
+from store.crawling.sources import sources_in_use
 from tests.crawler.loopback import PARAGRAPHS, XML, Reply, article_page, feed, redirect, sitemap
 
 THREE = ["/n0", "/n1", "/n2"]

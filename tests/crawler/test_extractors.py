@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import psutil
 
-from crawler.extractors import Extractors, Task, unpack
-from crawler.portal import Portal
+from crawler.portals.definition import Portal
+from crawler.run.extraction_pool import Extractors, Task, unpack
 from tests.crawler.loopback import article_page
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
@@ -25,4 +25,4 @@ def test_a_killed_extractor_costs_nothing_and_a_crashing_page_only_itself():
 
 
 def is_extractor(process):
-    return process.status() != psutil.STATUS_ZOMBIE and "crawler.extractors" in process.cmdline()
+    return process.status() != psutil.STATUS_ZOMBIE and "crawler.run.extraction_pool" in process.cmdline()

@@ -1,12 +1,12 @@
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
-from crawler.coverage import plausible_days
-from crawler.diagnosis import History, diagnose
-from crawler.discovery import Survey
-from crawler.portal import Portal
-from store.crawls import CrawlKind, Run
-from store.sources import Source, SourceKind
+from crawler.discovery.survey import Survey
+from crawler.health.covered_days import plausible_days
+from crawler.health.diagnosis import History, diagnose
+from crawler.portals.definition import Portal
+from store.crawling.crawls import CrawlKind, Run
+from store.crawling.sources import Source, SourceKind
 
 NOW, TODAY = datetime(2026, 3, 2, tzinfo=UTC), date(2026, 3, 2)
 PORTAL = Portal(name="example", home="https://example.lt/")

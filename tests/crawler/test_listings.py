@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import limits
-from crawler.listing_dates import month_in_name, parse_time
-from crawler.listings import BadListing, Entry, read_listing
-from crawler.visitor import retry_after
+from crawler.discovery.listing_dates import month_in_name, parse_time
+from crawler.discovery.listings import BadListing, Entry, read_listing
+from crawler.fetching.client import retry_after
 from store.records import day_of
 
 BASE = "https://example.lt/map.xml"

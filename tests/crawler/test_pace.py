@@ -3,11 +3,11 @@ import time
 
 import pytest
 
-from atgarsis.crawling import SLICE_SECONDS
-from crawler.pace import OutOfTime, Pace
-from crawler.portal_crawl import OVERTIME_SECONDS
-from crawler.visitor import LARGE_SITEMAP, PAGE, SITEMAP
-from store import portals
+from atgarsis.wiring.crawling import SLICE_SECONDS
+from crawler.fetching.client import LARGE_SITEMAP, PAGE, SITEMAP
+from crawler.fetching.rate_limit import OutOfTime, Pace
+from crawler.run.portal_crawl import OVERTIME_SECONDS
+from store.crawling import portals
 
 
 def start(conn):

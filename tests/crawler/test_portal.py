@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.portal import Portal, load_portals, portal_for
+from crawler.portals.definition import Portal, load_portals, portal_for
 from store.errors import UserError
 
 BUILT_IN = load_portals()

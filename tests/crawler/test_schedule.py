@@ -5,10 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from atgarsis import crawling
-from store import locks, portals, raw_pages
-from store.crawls import CrawlKind
+from atgarsis.wiring import crawling
+from store.crawling import portals, raw_pages
+from store.crawling.crawls import CrawlKind
 from store.errors import UserError
+from store.postgres import locks
 from tests.crawler.loopback import PARAGRAPHS, Reply, redirect
 from tests.crawler.newsstand import wait_until
 

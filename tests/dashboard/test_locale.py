@@ -6,8 +6,8 @@ import pytest
 from babel.messages.extract import extract_from_dir
 
 import dashboard
-from dashboard.locale import Locale, catalogue, relayed
-from store.troubles import Trouble
+from dashboard.presentation.locale import Locale, catalogue, relayed
+from store.crawling.failures import Trouble
 
 KEYWORDS = {"say": None, "phrase": None, "plural": (1, 2)}
 SOURCES = [("**.py", "python"), ("**.html", "jinja2"), ("**.txt", "jinja2"), ("**.j2", "jinja2")]

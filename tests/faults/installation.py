@@ -15,10 +15,10 @@ import psutil
 from typer.testing import CliRunner
 
 from atgarsis.cli import app
-from store import arrivals
-from store.database import DatabaseDown, column, connect
-from store.schema import migrate
-from store.server import PrivateServer
+from store.postgres.connection import DatabaseDown, column, connect
+from store.postgres.migrate import migrate
+from store.postgres.server import PrivateServer
+from store.scoring import backlog
 from tests.browser.analyst import free_port
 from tests.crawler.loopback import LoopbackPortal
 from tests.faults.news import COMPANIES
@@ -111,7 +111,7 @@ class Installation:
         with connect(self.url) as conn:
             stored = column(conn, "SELECT count(*) FROM articles") == [articles]
             crawling = column(conn, "SELECT id FROM crawls WHERE finished_at IS NULL")
-            return stored and not crawling and not arrivals.queue(conn, self.settings["TONE_TOOLS"])
+            return stored and not crawling and not backlog.queue(conn, self.settings["TONE_TOOLS"])
 
     def settle(self, articles):
         self.wait_until(partial(self.is_settled, articles))

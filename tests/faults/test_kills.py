@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from store.server import PrivateServer
+from store.postgres.server import PrivateServer
 from tests.faults.installation import Installation
 from tests.faults.news import ARTICLES
 
@@ -17,7 +17,7 @@ def test_the_worker_crawls_again_after_its_crawl_is_killed(site, items, undistur
     with site.caught_writing(CRAWLING) as held:
         site.start("worker")
         held()
-        (crawl,) = site.processes("crawler.process")
+        (crawl,) = site.processes("crawler.run.process")
         crawl.kill()
     site.settle(ARTICLES)
     assert site.exports() == undisturbed(items)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from scoring.tone.hub import ModelOptions
-from scoring.tone.shipped import BASES
+from scoring.tone.model.hub import ModelOptions
+from scoring.tone.model.manifest import BASES
 from scoring.tone.tool import ToolUnavailable
-from store.tones import MAX_TRIES
+from store.scoring.tones import MAX_TRIES
 from tests.crawler.loopback import LoopbackPortal, Reply
 from tests.faults.news import ARTICLES, Item
 

@@ -3,10 +3,11 @@
 import json
 from itertools import pairwise
 
-from atgarsis.wiring import now
-from store import coding, requests
-from store.coding import Code, Item, Unit
-from store.requests import Job
+from atgarsis.wiring.database import now
+from store.review import coding
+from store.review.coding import Code, Item, Unit
+from store.worker import requests
+from store.worker.requests import Job
 from tests.crawler.loopback import LoopbackPortal
 from tests.faults.news import ARTICLES
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from scoring.copies import Wording, are_copies
+from scoring.stories.copies import Wording, are_copies
 
 TITLE = "„Gintaro gija“ atidarė gamyklą"
 SENTENCES = [

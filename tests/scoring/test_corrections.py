@@ -3,13 +3,13 @@ from dataclasses import replace
 import psycopg
 import pytest
 
-from scoring.companies import save_company
-from scoring.corrections import correct, orphans, undo
+from scoring.companies.editing import save_company
 from scoring.figures.reputation import headline
 from scoring.figures.sentences import explain
-from store.corrections import Correction, Kind, Signature
+from scoring.pipeline.corrections import correct, orphans, undo
 from store.errors import UserError
 from store.records import Tone
+from store.review.corrections import Correction, Kind, Signature
 from tests.newsroom import BAD, NOW, PLAIN, SCOPE, Keywords, article, process, publish, track
 
 SIGNED = Signature("analitikė", NOW, "ironija")

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.decoding import decode
+from store.files.decoding import decode
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1257"])

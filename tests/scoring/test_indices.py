@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.indices import ari, cme, cmf, janis_fadner
+from scoring.figures.indices import ari, cme, cmf, janis_fadner
 
 # Positive, negative and neutral sentences, then CMF%, CME% and ARI%.
 TABLE_1 = [

@@ -2,14 +2,14 @@ from datetime import timedelta
 
 import pytest
 
-from scoring import judging
 from scoring.figures.sentences import explain
-from scoring.intake import admit
-from scoring.matching import match_next
+from scoring.pipeline import score
+from scoring.pipeline.ingest import admit
+from scoring.pipeline.match import match_next
 from scoring.tone.tool import ToolUnavailable
-from store import counts, tones
-from store.database import connect
+from store.postgres.connection import connect
 from store.records import Judgement, Tone
+from store.scoring import counts, tones
 from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, Failing, Keywords, article, process, publish, track
 
 
@@ -50,12 +50,12 @@ def test_figures_switch_to_a_new_version_only_when_it_is_complete(conn, company)
         def judge(self, passages):
             return [Judgement(Tone.NEGATIVE, -1)] * len(passages)
 
-    publish(conn, *news(judging.BATCH + 1))
+    publish(conn, *news(score.BATCH + 1))
     tool = Gloomy(version="2")
-    judging.score_next(conn, tool, judging.enrol(conn, tool))
+    score.score_next(conn, tool, score.enrol(conn, tool))
     assert set(scores(conn, company)) == {75}
     process(conn, tool)
-    assert scores(conn, company) == [0] * (judging.BATCH + 1)
+    assert scores(conn, company) == [0] * (score.BATCH + 1)
     assert [version.version for version in tones.versions(conn)] == ["2"]
 
 
@@ -63,7 +63,7 @@ def test_an_article_that_keeps_failing_is_set_aside_with_its_error_and_tried_aga
     bad, *_ = publish(conn, article("„Vėjūnos“ bėdos", BAD), *news(3), tool=Failing())
     assert backlog(conn) == counts.Backlog(scored=3, pending=0, set_aside=1)
     assert "cannot read it" in explain(conn, [bad], "keywords")[bad].error
-    judging.retry_set_aside(conn)
+    score.retry_set_aside(conn)
     process(conn)
     assert backlog(conn) == counts.Backlog(scored=4, pending=0, set_aside=0)
 
@@ -79,7 +79,7 @@ def test_a_tool_that_cannot_run_leaves_the_articles_pending_however_often(conn, 
 
 
 def test_two_workers_claim_different_articles_the_newest_first(conn, database_url, company):
-    version = judging.enrol(conn, Keywords())
+    version = score.enrol(conn, Keywords())
     ids = [each.id for each in admit(conn, news(5), NOW)]
     match_next(conn, "lt")
     with connect(database_url) as other:

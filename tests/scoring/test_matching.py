@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from scoring import sentences
-from scoring.companies import choose_companies, preview, save_company
-from scoring.intake import Outcome, admit
-from scoring.matching import match_next
-from store import articles, mentions
+from scoring.companies.editing import choose_companies, preview, save_company
+from scoring.language import sentences
+from scoring.pipeline.ingest import Outcome, admit
+from scoring.pipeline.match import match_next
 from store.errors import UserError
+from store.news import articles
 from store.records import Company
+from store.scoring import mentions
 from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, process, publish, track
 
 

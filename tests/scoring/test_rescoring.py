@@ -5,20 +5,21 @@ from datetime import timedelta
 
 import pytest
 
-from scoring import judging
-from scoring.corrections import correct, undo
 from scoring.figures.sentences import explain
-from scoring.intake import admit
-from scoring.matching import match_next
-from scoring.tables import Upload
+from scoring.language.tables import Upload
+from scoring.pipeline import score
+from scoring.pipeline.corrections import correct, undo
+from scoring.pipeline.ingest import admit
+from scoring.pipeline.match import match_next
 from scoring.tone.tool import ToolUnavailable
 from scoring.validation.answers import stored_answers
 from scoring.validation.coding import import_codes
 from scoring.validation.team import judge_coded
-from store import coding, tones
-from store.corrections import Correction, Kind, Signature
+from store.postgres.migrate import migrate
 from store.records import Judgement, Tone
-from store.schema import migrate
+from store.review import coding
+from store.review.corrections import Correction, Kind, Signature
+from store.scoring import tones
 from tests.newsroom import BAD, GOOD, NOW, SCOPE, Failing, Keywords, article, begin_rescoring, process, publish, track
 
 SIGNED = Signature("analitikė", NOW)
@@ -47,7 +48,7 @@ def test_a_version_that_fails_on_everything_does_not_take_over(conn, company):
     publish(conn, *news(range(3), BAD))
     process(conn, Failing(version="2"))
     assert (shown(conn), scores(conn, company)) == ("1", [25] * 3)
-    judging.retry_set_aside(conn)
+    score.retry_set_aside(conn)
     process(conn, Keywords(version="2"))
     assert (shown(conn), scores(conn, company)) == ("2", [25] * 3)
 
@@ -74,13 +75,13 @@ def test_a_company_added_meanwhile_takes_nothing_from_the_others_figures(conn, c
 
 
 def test_the_switch_does_not_wait_for_a_backfill(conn, company):
-    publish(conn, *news(range(judging.BATCH + 1)))
+    publish(conn, *news(range(score.BATCH + 1)))
     admit(conn, news(range(40, 140)), NOW)
     match_next(conn, "lt")
     begin_rescoring(conn, batches=1)
     assert shown(conn) == "1"
     begin_rescoring(conn, batches=1)
-    assert (shown(conn), len(scores(conn, company))) == ("2", 2 * judging.BATCH)
+    assert (shown(conn), len(scores(conn, company))) == ("2", 2 * score.BATCH)
 
 
 class Discerning(Keywords):
@@ -141,11 +142,11 @@ def test_the_switch_waits_for_a_tool_that_is_down_but_not_for_one_coded_text(con
 
 
 def test_a_rescoring_that_is_under_way_survives_the_migration(conn, company):
-    publish(conn, *news(range(judging.BATCH + 3)))
+    publish(conn, *news(range(score.BATCH + 3)))
     admit(conn, news([99]), NOW)
     begin_rescoring(conn, batches=1)
     before = tones.rescoring(conn, "keywords")
-    assert (before.articles, before.pending) == (judging.BATCH + 3, 3)
+    assert (before.articles, before.pending) == (score.BATCH + 3, 3)
     conn.execute(
         """DROP TABLE reaches; DROP INDEX counts_awaited; ALTER TABLE tool_versions DROP to_rescore;
            UPDATE counts SET flags = flags & ~512; DELETE FROM migrations WHERE number = 10"""

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.search import BadQuery, find, read_query, tsquery
-from store import search
-from store.database import connect
-from store.search import Filters
+from store.news import search
+from store.news.search import Filters
+from store.postgres.connection import connect
 from tests.newsroom import NOW, article, publish, track
 
 ALWAYS = Filters(date(2000, 1, 1), date(2100, 1, 1))

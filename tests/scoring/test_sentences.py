@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.sentences import is_footer, split, split_document
-from tests.benchmarks.sentence_accuracy import boundary_scores, gold_sentences
+from benchmarks.sentence_accuracy import boundary_scores, gold_sentences
+from scoring.language.sentences import is_footer, split, split_document
 
 CASES = [
     "Kalbėjo R.Karbauskis ir A. J. Petraitis.| Visi klausėsi.",

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from scoring.intake import admit
+from benchmarks.stories import NOTICE
+from scoring.pipeline.ingest import admit
 from store.records import Article
-from tests.benchmarks.stories import NOTICE
 
 DAY = datetime(2026, 3, 10, tzinfo=UTC)
 

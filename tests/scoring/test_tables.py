@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import table_formats, tables
-from scoring.table_dates import read_moment
-from scoring.tables import Upload, read_table
+from scoring.language import tables
+from scoring.language.dates import read_moment
+from scoring.language.tables import Upload, read_table
 from store.errors import UserError
+from store.files import cells as table_formats
 from store.records import VILNIUS
 
 

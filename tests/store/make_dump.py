@@ -14,20 +14,22 @@ from random import Random
 
 from atgarsis.demo import demo_companies, serve_demo
 from atgarsis.settings import PREFIX
-from atgarsis.wiring import now
+from atgarsis.wiring.database import now
 from dashboard.report.editions import Commission, report_for
-from scoring.companies import save_company
-from scoring.corrections import correct, undo
+from scoring.companies.editing import save_company
 from scoring.figures.scope import Scope
+from scoring.pipeline.corrections import correct, undo
 from scoring.validation.coding import code
 from scoring.validation.sampling import draw
-from store import articles, coding, companies, upkeep
-from store.corrections import Correction, Kind, Signature
-from store.database import column, connect
-from store.dumps import Clients
+from store.news import articles, companies
+from store.postgres import maintenance
+from store.postgres.connection import column, connect
+from store.postgres.dumps import Clients
+from store.postgres.migrate import migrate
+from store.postgres.server import PrivateServer
 from store.records import Tone
-from store.schema import migrate
-from store.server import PrivateServer
+from store.review import coding
+from store.review.corrections import Correction, Kind, Signature
 
 DUMPS = Path(__file__).parent / "dumps"
 DAYS = 10
@@ -70,7 +72,7 @@ def main():
         run(*atgarsis, "score")
         add_peoples_work(conn, moment)
 
-        dump = DUMPS / f"schema-{upkeep.schema_number(conn):04}.sql"
+        dump = DUMPS / f"schema-{maintenance.schema_number(conn):04}.sql"
         script = run(Clients.matching(conn, url).folder / "pg_dump", "--no-owner", "--no-privileges", url)
         # Comments, and lines that only a recent psql or server knows.
         script = re.sub(rb"(?m)^(--( .*)?|\\(un)?restrict .*|SET transaction_timeout .*)?\n", b"", script)

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from store import covered_days, frontier
-from store.frontier import TOO_OLD, Page, PageState, Priority
+from store.crawling import covered_days, frontier
+from store.crawling.frontier import TOO_OLD, Page, PageState, Priority
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 SINCE, OLD = NOW - timedelta(days=731), NOW - timedelta(days=900)

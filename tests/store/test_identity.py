@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from store.identity import article_key, clean_url
+from store.news.identity import article_key, clean_url
 
 SITE = "https://www.zinios.example"
 

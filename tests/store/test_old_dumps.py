@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from store.database import column, connect, scalar
-from store.dumps import Clients
+from store.postgres.connection import column, connect, scalar
+from store.postgres.dumps import Clients
 
 DUMPS = sorted((Path(__file__).parent / "dumps").glob("*.sql"))
 KEPT = ("articles", "companies", "corrections", "coding_items", "codes", "reports")

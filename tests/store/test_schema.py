@@ -1,8 +1,8 @@
 import pytest
 
-from store.database import column, connect, scalar
 from store.errors import UserError
-from store.schema import migrate
+from store.postgres.connection import column, connect, scalar
+from store.postgres.migrate import migrate
 
 
 def test_a_newer_database_is_refused(conn):

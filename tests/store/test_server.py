@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from store.binaries import programs
-from store.database import Database, connect, scalar
 from store.errors import UserError
-from store.server import PrivateServer
+from store.postgres.binaries import programs
+from store.postgres.connection import Database, connect, scalar
+from store.postgres.server import PrivateServer
 
 USE = """
 import sys, pathlib

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 
 from crawler.extraction import extract
-from crawler.portal import Portal
+from crawler.portals.definition import Portal
 from store.records import VILNIUS
 
 NOW = datetime(2026, 3, 20, 14, 0, tzinfo=VILNIUS)

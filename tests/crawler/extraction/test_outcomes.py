@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.extraction import Extracted, Reason, Skipped
-from crawler.portal import Markers
+from crawler.portals.definition import Markers
 from tests.crawler.extraction.pages import (
     ARTICLE,
     BODY,

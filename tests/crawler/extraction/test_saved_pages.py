@@ -2,8 +2,8 @@ from statistics import mean
 
 import pytest
 
-from crawler.portal import load_portals
-from tests.benchmarks.extraction import faults, run, saved_pages, trigram_f1
+from benchmarks.extraction import faults, run, saved_pages, trigram_f1
+from crawler.portals.definition import load_portals
 
 
 @pytest.mark.parametrize("rules", [True, False], ids=["portal's rules", "rules off"])

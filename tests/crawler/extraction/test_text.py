@@ -6,7 +6,7 @@ from unicodedata import normalize
 import pytest
 
 from crawler.extraction import Route
-from crawler.portal import Selectors
+from crawler.portals.definition import Selectors
 from tests.crawler.extraction.pages import (
     ARTICLE,
     BODY,

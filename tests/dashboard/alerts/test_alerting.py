@@ -8,16 +8,16 @@ from datetime import timedelta
 
 import pytest
 
-from atgarsis.alerting import Alerting
 from atgarsis.settings import Settings
-from atgarsis.wiring import now
-from dashboard.alerts.letter import Letter
+from atgarsis.wiring.alerts import Alerting
+from atgarsis.wiring.database import now
+from dashboard.alerts.message import Letter
 from dashboard.alerts.outbox import send_due
 from dashboard.alerts.webhook import Webhook
-from scoring.intake import admit
-from store import alerts
-from store.health import State, Verdict, save_verdict
-from store.troubles import Trouble
+from scoring.pipeline.ingest import admit
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict, save_verdict
+from store.worker import alerts
 from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, numbers, process, track
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)

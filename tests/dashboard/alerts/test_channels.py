@@ -6,11 +6,11 @@ import lxml.html
 import pytest
 from pydantic import ValidationError
 
-from atgarsis.alerting import channels
 from atgarsis.settings import Settings
+from atgarsis.wiring.alerts import channels
 from dashboard.alerts import webhook
 from dashboard.alerts.channel import Undelivered
-from dashboard.alerts.letter import Letter, Line, Section
+from dashboard.alerts.message import Letter, Line, Section
 
 NASTY = '<img src="http://x.example/a"> <!channel> @here *a* ![b](http://x.example/b) &amp; Žąsis'
 SECTION = Section(NASTY, NASTY, lines=(Line(NASTY, 'https://aidas.example/"><b>', NASTY, NASTY, "negative"),))

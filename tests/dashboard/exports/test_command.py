@@ -12,16 +12,16 @@ import openpyxl
 import pytest
 
 from atgarsis.commands.export import Length
-from dashboard.exports.catalogue import BUILDERS, POOLED, Order, build
+from dashboard.exports.registry import BUILDERS, POOLED, Order, build
 from dashboard.exports.table import Format, TableName
 from dashboard.exports.writing import stream
-from scoring.companies import choose_companies
-from scoring.corrections import correct
+from scoring.companies.editing import choose_companies
 from scoring.figures.scope import LENGTHS
-from scoring.intake import admit
-from store.corrections import Correction, Kind, Signature
-from store.database import connect
+from scoring.pipeline.corrections import correct
+from scoring.pipeline.ingest import admit
+from store.postgres.connection import connect
 from store.records import Tone
+from store.review.corrections import Correction, Kind, Signature
 from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
 FIXED = (

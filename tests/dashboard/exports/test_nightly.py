@@ -5,8 +5,8 @@ import pytest
 
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
-from atgarsis.worker.chores import Chores
-from store import runs
+from atgarsis.worker.maintenance import Chores
+from store.worker import runs
 from tests.newsroom import GOOD, NOW, article, publish, track
 
 

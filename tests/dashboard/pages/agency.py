@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
-from scoring.intake import admit
-from store import health, runs
+from scoring.pipeline.ingest import admit
+from store.crawling import health
 from store.records import Company
+from store.worker import runs
 from tests.newsroom import BAD, GOOD, PLAIN, Keywords, article, process, track
 
 TOOL = "lexicon"

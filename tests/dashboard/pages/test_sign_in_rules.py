@@ -1,6 +1,6 @@
 import pytest
 
-from atgarsis.serving import site_of
+from atgarsis.processes.dashboard_server import site_of
 from atgarsis.settings import read_settings
 from dashboard.access import Person
 from store.errors import UserError

@@ -11,21 +11,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.address import Address, BadAddress
-from dashboard.downloads import TABLES
 from dashboard.exports.table import Format
 from dashboard.exports.writing import stream
-from dashboard.markup import pieces, render
-from dashboard.views import article as article_view
-from dashboard.views import company, corrections, frame, listing, overview, sources, today
-from dashboard.visit import Site, Visit
-from scoring.corrections import correct
-from scoring.intake import admit
-from store.corrections import Correction, Kind, Signature
-from store.database import snapshot
-from store.health import State, Verdict
+from dashboard.pages.article import data as article_view
+from dashboard.pages.articles import data as listing
+from dashboard.pages.company import data as company
+from dashboard.pages.corrections import data as corrections
+from dashboard.pages.downloads import TABLES
+from dashboard.pages.overview import data as overview
+from dashboard.pages.shared import data as frame
+from dashboard.pages.sources import data as sources
+from dashboard.pages.today import data as today
+from dashboard.presentation.markup import pieces, render
+from dashboard.request import Site, Visit
+from dashboard.url_state import Address, BadAddress
+from scoring.pipeline.corrections import correct
+from scoring.pipeline.ingest import admit
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict
+from store.postgres.connection import snapshot
 from store.records import Span, Tone
-from store.troubles import Trouble
+from store.review.corrections import Correction, Kind, Signature
 from tests.dashboard.pages import agency
 from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, track
 
@@ -47,14 +53,14 @@ def downloaded(conn, visit, table):
 
 
 def notices(conn, visit):
-    return render(visit, "situation.html", state=frame.situation(conn, visit), most_counted=100, outcome=None)
+    return render(visit, "shell/situation.html", state=frame.situation(conn, visit), most_counted=100, outcome=None)
 
 
 @pytest.mark.parametrize("filters", ["", "&window=90d&focused=1", "&sponsored=1&portal=aidas"])
 def test_every_count_opens_into_that_many_articles_and_downloads_them(conn, visit, dairy, filters):
     at = visit(f"/?company={dairy.id}{filters}")
-    html = render(at, "overview.html", view=overview.load(conn, at), tab="table")
-    for template in ("company_figure.html", "company_stories.html"):
+    html = render(at, "overview/overview.html", view=overview.load(conn, at), tab="table")
+    for template in ("company/figure.html", "company/stories.html"):
         html += render(at, template, view=company.load(conn, at), shown=5)
     counts = re.findall(r'href="(/articles[^"]*)">(?:[^<]*: )?(\d+)</a>', html)
     assert len(counts) >= 8
@@ -97,9 +103,9 @@ def test_the_brief_takes_an_article_found_late_but_no_backfill(conn, visit, dair
 
 def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visit, dairy):
     at = visit("/today")
-    assert "No coverage" in render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    assert "No coverage" in render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     agency.crawl(conn, NOW, verdict=Verdict(State.FAILING, Trouble.UNREACHABLE))
-    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     assert "No coverage" not in html
     assert "Not crawled in this time: aidas." in html
     assert "No portal can be reached." in notices(conn, at)
@@ -108,7 +114,7 @@ def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visi
 def test_no_coverage_is_not_claimed_while_new_articles_wait_to_be_read(conn, visit, dairy):
     admit(conn, [article("„Vakaris“ užsidaro", BAD, published=NOW)], NOW)
     at = visit("/today")
-    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     assert ("No coverage" in html, "Not read yet" in html) == (False, True)
 
 
@@ -116,7 +122,7 @@ def test_a_bad_month_is_pointed_out_where_two_years_hide_it(conn, visit, dairy):
     at = visit(f"/company?company={dairy.id}")
     assert company.load(conn, at).hidden_crisis is None
     agency.store(conn, *(article(f"„Rytmetis“ bara {n} kartą", BAD, published=NOW) for n in (4, 5)))
-    assert "The last 30 days were unfavourable: 22.5." in render(at, "company_figure.html", view=company.load(conn, at))
+    assert "The last 30 days were unfavourable: 22.5." in render(at, "company/figure.html", view=company.load(conn, at))
     assert company.load(conn, visit(f"/company?company={dairy.id}&window=30d")).hidden_crisis is None
 
 
@@ -140,7 +146,7 @@ def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
 
 def test_sources_tells_of_a_new_version(conn, visit, dairy):
     def head():
-        return render(visit("/sources"), "sources_head.html", view=sources.load(conn, visit("/sources")))
+        return render(visit("/sources"), "sources/head.html", view=sources.load(conn, visit("/sources")))
 
     assert "new version" not in head()
     begin_rescoring(conn, tool=Keywords(agency.TOOL, "2"))
@@ -154,7 +160,7 @@ def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(co
     admit(conn, [article(f"„Vakaris“ klysta {n} kartą", BAD, published=NOW) for n in range(6)], NOW)
     begin_rescoring(conn, 1, Keywords(agency.TOOL, "2"))
     at = visit("/today")
-    html = render(at, "today.html", view=today.load(conn, at), spike_articles=3)
+    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     assert "Waiting to be scored" not in html
     assert "a new version of the tone tool" in html
     address = re.search(r'href="(/articles[^"]*)">6 clearly negative', html)[1]
@@ -162,7 +168,9 @@ def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(co
     listed = listing.load(conn, opened)
     assert listed.paging.total == len(downloaded(conn, opened, "articles")) == 6
     assert "a new version of the tone tool" in notices(conn, opened)
-    for address in re.findall(r'href="(/article\?[^"]*)"', html + render(opened, "listing.html", view=listed)):
+    for address in re.findall(
+        r'href="(/article\?[^"]*)"', html + render(opened, "articles/articles.html", view=listed)
+    ):
         read = article_view.load(conn, visit(unescape(address)))
         assert read.entry.ari is not None
         assert all(sentence.verdict for sentence in read.explanation.sentences)
@@ -175,7 +183,9 @@ def test_what_stops_the_work_is_said(conn, visit):
     agency.report_for_work(conn, NOW, "The model <x> is missing.")
     assert "no portal is crawled" in notices(conn, at)
     assert "The model &lt;x&gt; is missing." in notices(conn, at)
-    assert "is invented" in render(replace(at, site=replace(at.site, demo=True)), "top.html", pages=(), languages={})
+    assert "is invented" in render(
+        replace(at, site=replace(at.site, demo=True)), "shell/top.html", pages=(), languages={}
+    )
 
 
 def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
@@ -186,7 +196,7 @@ def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
     at = visit("/corrections?lost=1")
     assert corrections.load(conn, at).listed == []
     agency.store(conn, replace(first, text=f"Tekstas buvo perrašytas iš naujo. {BAD}"))
-    assert "its sentence is gone" in render(at, "corrections.html", view=corrections.load(conn, at))
+    assert "its sentence is gone" in render(at, "corrections/corrections.html", view=corrections.load(conn, at))
 
 
 @pytest.mark.parametrize(

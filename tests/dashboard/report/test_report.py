@@ -9,14 +9,14 @@ import psycopg
 import pytest
 from playwright.sync_api import sync_playwright
 
-from atgarsis.choices import typed_month
+from atgarsis.commands.options import typed_month
 from dashboard.report.editions import Commission, report_for
-from scoring.companies import save_company
+from scoring.companies.editing import save_company
 from scoring.figures.reputation import ranking
-from scoring.intake import admit
-from store import reports
-from store.database import connect
+from scoring.pipeline.ingest import admit
 from store.errors import UserError
+from store.postgres.connection import connect
+from store.review import reports
 from tests.dashboard.report.seed import seed
 from tests.newsroom import BAD, GOOD, NOW, SCOPE, article, publish, track
 

@@ -12,14 +12,14 @@ if seconds := os.environ.get("FAULT_PAGE_SECONDS"):
     limits.PAGE_SECONDS = int(seconds)
 
 if offset := os.environ.get("FAULT_CLOCK"):
-    from atgarsis import wiring
+    from atgarsis.wiring import database
 
-    wiring.now = lambda: (datetime.now(UTC) + timedelta(seconds=float(Path(offset).read_text()))).astimezone(
-        wiring.VILNIUS
+    database.now = lambda: (datetime.now(UTC) + timedelta(seconds=float(Path(offset).read_text()))).astimezone(
+        database.VILNIUS
     )
 
 if {"FAULT_POISON", "FAULT_MEETING"} & os.environ.keys():
-    from scoring.tone.dictionaries import DictionaryTool
+    from scoring.tone.lexicons.dictionaries import DictionaryTool
 
     sound_judge = DictionaryTool.judge
 

@@ -7,7 +7,7 @@ import numpy as np
 from scoring.figures.estimates import estimate
 from scoring.figures.scope import Scope, window_ending
 from scoring.figures.spikes import spike
-from store.counts import Counts
+from store.scoring.counts import Counts
 
 START = date(2025, 1, 1).toordinal()
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from scoring.figures import trend
-from scoring.figures.coverage import coverage_of
+from scoring.figures.completeness import coverage_of
 from scoring.figures.listing import entries
 from scoring.figures.reputation import by_portal, group_reputation, ranking
 from scoring.figures.scope import LENGTHS, Window, window_ending
-from scoring.intake import admit
-from store.counts import Flag
+from scoring.pipeline.ingest import admit
+from store.scoring.counts import Flag
 from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
 TITLE = "„Vėjūnos“ naujienos"

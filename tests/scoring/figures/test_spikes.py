@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from scoring.figures.spikes import spikes
-from scoring.intake import admit
-from scoring.matching import match_next
+from scoring.pipeline.ingest import admit
+from scoring.pipeline.match import match_next
 from tests.newsroom import BAD, NOW, SCOPE, article, publish, track
 from tests.scoring.figures.simulations import crises_caught, false_alarms_a_year
 

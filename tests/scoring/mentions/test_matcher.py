@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.mention_accuracy import labelled_pairs, mention_scores
+from scoring.companies.starter import starter_companies
+from scoring.language.sentences import split_document
 from scoring.mentions import Matcher, index_words, lookup_words, name_key, target_spans, word_forms
-from scoring.sentences import split_document
-from scoring.starter import starter_companies
 from store.records import Company, document
-from tests.benchmarks.mention_accuracy import labelled_pairs, mention_scores
 
 
 def mentions(companies, text, title=""):

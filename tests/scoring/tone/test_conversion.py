@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from scoring.tone.conversion import Converter, cache_folder
-from scoring.tone.hardware import FULL_PRECISION, claim_hardware
+from scoring.tone.model.conversion import Converter, cache_folder
+from scoring.tone.model.hardware import FULL_PRECISION, claim_hardware
 
 WEIGHTS = {
     "map_up": torch.ones(32, 1),

@@ -2,9 +2,9 @@ import socket
 
 import pytest
 
-from scoring.tone.hardware import usable_cores
-from scoring.tone.hub import FILES, HubModel, ModelOptions
-from scoring.tone.shipped import SMALL
+from scoring.tone.model.hardware import usable_cores
+from scoring.tone.model.hub import FILES, HubModel, ModelOptions
+from scoring.tone.model.manifest import SMALL
 from scoring.tone.tool import ToolUnavailable
 
 ABSENT = HubModel("nobody/invented-model", "0" * 40)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.tone.masking import mask_names
-from scoring.tone.tokens import WINDOW, Tokens, windows
+from scoring.tone.model.masking import mask_names
+from scoring.tone.model.tokens import WINDOW, Tokens, windows
 from store.records import Span
 
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 import torch
 
-from scoring.tone.hardware import claim_hardware
-from scoring.tone.multipliers import int8_multiplier, to_int8
+from scoring.tone.model.hardware import claim_hardware
+from scoring.tone.model.matmul import int8_multiplier, to_int8
 
 needs_int8 = pytest.mark.skipif(not claim_hardware().int8, reason="this processor has no exact int8 products")
 

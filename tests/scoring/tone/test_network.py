@@ -2,11 +2,11 @@ import pytest
 import torch
 from transformers import AutoModel
 
-from scoring.tone.encoder import Encoder
-from scoring.tone.hub import ModelOptions
-from scoring.tone.multipliers import multiplier
-from scoring.tone.shipped import LARGE, SMALL
-from scoring.tone.tokens import load_tokenizer
+from scoring.tone.model.encoder import Encoder
+from scoring.tone.model.hub import ModelOptions
+from scoring.tone.model.manifest import LARGE, SMALL
+from scoring.tone.model.matmul import multiplier
+from scoring.tone.model.tokens import load_tokenizer
 
 TEXTS = ["Pelnas augo.", "Pelnas krito.", "Gamykla Alytuje atleis šimtą darbuotojų."]
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from scoring.tone import shipped
 from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
-from scoring.tone.hardware import FULL_PRECISION
-from scoring.tone.hub import ModelOptions
+from scoring.tone.model import manifest
+from scoring.tone.model.hardware import FULL_PRECISION
+from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import Passage
-from scoring.training import examples
-from scoring.training.evaluation import measure
-from scoring.training.mix import is_held_back
 from store.records import Span, Tone
+from training import examples
+from training.evaluation import measure
+from training.mix import is_held_back
 
 TOWARD_COMPANY = examples.read_written(Path(__file__).with_name("toward-company.txt"))
 PLAIN = {
@@ -94,7 +94,7 @@ def test_a_judgement_does_not_depend_on_its_batch(tools):
 def test_full_precision_gives_the_same_labels(tools, monkeypatch):
     passages = [passage for passage, _ in examples.company_cases(TOWARD_COMPANY[::20])]
     usual = tones(tools("default"), passages)
-    monkeypatch.setattr("scoring.tone.cascade.claim_hardware", lambda: FULL_PRECISION)
+    monkeypatch.setattr("scoring.tone.model.cascade.claim_hardware", lambda: FULL_PRECISION)
     precise = tones(builtin_tool("default", ModelOptions()), passages)
     assert sum(first != second for first, second in zip(usual, precise, strict=True)) <= 1
 
@@ -115,20 +115,20 @@ def test_accuracy_floor_on_news(tools, shared_data, name, every, floor):
 
 
 def test_the_version_follows_the_weights(tmp_path):
-    for file in shipped.FOLDER.iterdir():
+    for file in manifest.FOLDER.iterdir():
         (tmp_path / file.name).write_bytes(file.read_bytes())
-    (tmp_path / shipped.LARGE.weights_file).write_bytes(b"retrained")
-    assert shipped.fingerprint("default", tmp_path) != shipped.fingerprint("default")
+    (tmp_path / manifest.LARGE.weights_file).write_bytes(b"retrained")
+    assert manifest.fingerprint("default", tmp_path) != manifest.fingerprint("default")
 
 
 def test_the_weights_fit_in_the_package():
-    assert sum(file.stat().st_size for file in shipped.FOLDER.iterdir()) < 40_000_000
+    assert sum(file.stat().st_size for file in manifest.FOLDER.iterdir()) < 40_000_000
 
 
 def test_the_model_card_gives_the_shipped_figures():
     card = (Path(__file__).parents[3] / "docs" / "model-card.md").read_text(encoding="utf-8")
     for name in BUILTIN_TOOLS:
-        figures = shipped.shipped_alpha(name)
+        figures = manifest.shipped_alpha(name)
         assert figures.version == builtin_tool(name, ModelOptions()).version
         assert f"{figures.alpha:.3f} ({figures.low:.2f}–{figures.high:.2f})" in card
-    assert shipped.shipped_alpha("dictionary") is None
+    assert manifest.shipped_alpha("dictionary") is None

@@ -1,7 +1,7 @@
 import pytest
 
 from atgarsis.settings import Settings
-from atgarsis.tone_tools import open_tool
+from atgarsis.wiring.tone_tools import open_tool
 
 
 @pytest.fixture

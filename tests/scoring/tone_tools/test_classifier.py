@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from atgarsis.settings import Settings
-from atgarsis.tone_tools import open_tool
+from atgarsis.wiring.tone_tools import open_tool
 from scoring.tone.tool import Passage, ToolUnavailable
 
 WORDS = ("blogai", "tylu", "gerai")

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from atgarsis.settings import Settings
-from atgarsis.tone_tools import open_tool
+from atgarsis.wiring.tone_tools import open_tool
+from scoring.tone.external.translation import Translator
 from scoring.tone.tool import Passage, ToolUnavailable
-from scoring.tone.translation import Translator
-from store import counts, tones
 from store.errors import UserError
+from store.scoring import counts, tones
 from tests.newsroom import NOW, article, process, publish, track
 from tests.scoring.tone_tools.services import KEY, CoreNlp, Google, google_error, serving
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.tone.lexicon import business_lexicon
+from scoring.tone.lexicons.business import business_lexicon
 from scoring.tone.tool import Passage
 from store.errors import UserError
 

@@ -4,20 +4,20 @@ from pathlib import Path
 import pytest
 import torch
 
-from scoring.tone.cascade import Cascade
-from scoring.tone.hardware import claim_hardware
-from scoring.tone.hub import ModelOptions
-from scoring.tone.network import Network
-from scoring.tone.shipped import FOLDER, SMALL
-from scoring.tone.stems import stem_probabilities
-from scoring.tone.tokens import load_tokenizer
-from scoring.training import examples, graded_news, mix
-from scoring.training.adapters import Learner
-from scoring.training.calibration import choose_rules, unbiased_rule
-from scoring.training.fitting import Schedule, fit, lessons_from
-from scoring.training.stem_fitting import fit_stems
+from scoring.tone.model.cascade import Cascade
+from scoring.tone.model.hardware import claim_hardware
+from scoring.tone.model.hub import ModelOptions
+from scoring.tone.model.manifest import FOLDER, SMALL
+from scoring.tone.model.network import Network
+from scoring.tone.model.stems import stem_probabilities
+from scoring.tone.model.tokens import load_tokenizer
 from store.errors import UserError
 from store.records import Span, Tone
+from training import examples, graded_news, mix
+from training.adapters import Learner
+from training.calibration import choose_rules, unbiased_rule
+from training.fitting import Schedule, fit, lessons_from
+from training.stem_fitting import fit_stems
 
 WRITTEN = examples.read_written(*sorted(examples.WRITTEN.glob("*.txt")))
 

@@ -5,9 +5,9 @@ from random import Random
 
 from scoring.validation.coding import code
 from scoring.validation.sampling import draw
-from store import coding
-from store.coding import Unit
 from store.records import Tone
+from store.review import coding
+from store.review.coding import Unit
 from tests.newsroom import NOW, article, publish, track
 
 # The keyword tool misses the good news that lacks its keyword.

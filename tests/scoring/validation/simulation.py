@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.figures.estimates import estimate
-from scoring.indices import ari
+from scoring.figures.indices import ari
 from scoring.validation.error_rates import ErrorRates
 
 GLOOMY = np.array([[0.90, 0.09, 0.01], [0.18, 0.79, 0.03], [0.06, 0.36, 0.58]])

@@ -5,23 +5,25 @@ from random import Random
 import psycopg
 import pytest
 
-from scoring.corrections import correct
 from scoring.figures.reputation import headline
-from scoring.tables import Upload
-from scoring.tone.lexicon import business_lexicon
-from scoring.tone.shipped import shipped_alpha
+from scoring.language.tables import Upload
+from scoring.pipeline.corrections import correct
+from scoring.tone.lexicons.business import business_lexicon
+from scoring.tone.model.manifest import shipped_alpha
 from scoring.tone.tool import ToolUnavailable
 from scoring.validation.coding import Imported, code, import_codes, still_to_code
 from scoring.validation.error_rates import error_corrected, error_rates
 from scoring.validation.report import report
 from scoring.validation.sampling import draw
-from scoring.validation.standing import Basis, tool_standing
 from scoring.validation.team import judge_coded, spreads, team_study
-from store import coding, companies, tones
-from store.coding import Unit
-from store.corrections import Correction, Kind, Signature
+from scoring.validation.tool_accuracy import Basis, tool_standing
 from store.errors import UserError
+from store.news import companies
 from store.records import Tone
+from store.review import coding
+from store.review.coding import Unit
+from store.review.corrections import Correction, Kind, Signature
+from store.scoring import tones
 from tests.newsroom import NOW, SCOPE, Keywords, article, process, publish, track
 from tests.scoring.validation.coverage import code_a_sample, cover
 

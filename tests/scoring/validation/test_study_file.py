@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring.tables import Upload
+from scoring.language.tables import Upload
 from scoring.validation.report import report
 from scoring.validation.study_file import passages_of, read_study
 from store.errors import UserError

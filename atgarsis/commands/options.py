@@ -1,0 +1,72 @@
+"""From what was typed after a command to the days, tool and portals that it means."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from datetime import date
+
+from atgarsis.settings import Settings
+from scoring.figures.scope import DAY, Scope, month_of
+from scoring.language.dates import read_moment
+from store.crawling import gaps
+from store.errors import UserError
+from store.postgres.connection import Connection
+from store.records import day_of
+from store.scoring import backlog, counts, tones
+
+
+def typed_day(option: str, typed: str | None, language: str) -> date | None:
+    try:
+        return None if typed is None else day_of(read_moment(typed, language))
+    except UserError as error:
+        raise UserError(f"{option}: {error}") from None
+
+
+def typed_month(typed: str | None, today: date, language: str) -> date:
+    """A day of it; by default, of last month."""
+    if typed is None:
+        return month_of(today).first - DAY
+    for reading in (typed, f"{typed}-01"):
+        with suppress(UserError):
+            day = day_of(read_moment(reading, language))
+            # Only after the year is the added number sure to be taken for the day.
+            if reading == typed or typed.strip().startswith(str(day.year)):
+                return day
+    raise UserError(f"--month: {typed!r} is not a month. Write it like 2026-03.")
+
+
+def one_of(known: Collection[str], typed: str, what: str) -> str:
+    """Capitals do not matter."""
+    if typed in known:
+        return typed
+    if found := next((name for name in known if name.casefold() == typed.strip().casefold()), None):
+        return found
+    raise UserError(f"There is no {what} {typed!r}. Known: {', '.join(known) or 'none yet'}.")
+
+
+def chosen_tool(conn: Connection, settings: Settings, typed: str | None) -> str:
+    known = dict.fromkeys((*settings.tone_tool_names, *(version.tool for version in tones.versions(conn))))
+    return settings.tone_tool_names[0] if typed is None else one_of(known, typed, "tone tool")
+
+
+def chosen_portals(conn: Connection, typed: Iterable[str], today: date) -> tuple[str, ...]:
+    names = [name for each in typed for name in each.split(",")]
+    known = sorted({*counts.portals(conn), *gaps.gaps(conn, today, today)}) if names else []
+    return tuple(one_of(known, name, "portal") for name in names)
+
+
+def unfinished_work(conn: Connection, scope: Scope) -> str | None:
+    """Why the figures may still change."""
+    waiting = backlog.queue(conn, scope.tool)
+    amounts = {
+        "articles not yet matched to companies": waiting.unmatched,
+        f"articles not yet scored by {scope.tool}": waiting.unscored,
+        "companies whose history is not yet looked up": waiting.unsearched,
+    }
+    parts = [
+        f"{what}: {amount:,}{' or more' if amount == backlog.MOST_COUNTED else ''}"
+        for what, amount in amounts.items()
+        if amount
+    ]
+    if tones.versions(conn) and not tones.shown_version(conn, scope.tool):
+        parts.append(f"{scope.tool} has scored nothing yet")
+    return f"The figures are incomplete ({'; '.join(parts)}). Run `atgarsis score`." if parts else None

@@ -1,0 +1,1 @@
+"""Work on an installation as a whole: status, backups, article imports and nightly exports."""

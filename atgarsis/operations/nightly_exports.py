@@ -1,0 +1,22 @@
+"""The tables that the nightly run drops in a folder."""
+
+from pathlib import Path
+
+from atgarsis.settings import Settings
+from atgarsis.settings.delivery import listed
+from dashboard.exports.registry import Order, build
+from dashboard.exports.writing import save, stream
+from scoring.figures.scope import Scope
+from store.news import companies
+from store.postgres.connection import Database, snapshot
+from store.records import Clock, day_of
+
+
+def drop_tables(settings: Settings, folder: Path, database: Database, clock: Clock) -> None:
+    """The names stay the same, for whatever reads them. A relative folder is in the data folder."""
+    folder, form, today = settings.home / folder.expanduser(), settings.export_format, day_of(clock())
+    folder.mkdir(parents=True, exist_ok=True)
+    with database.connection() as conn, snapshot(conn):
+        order = Order(Scope(today, settings.tone_tool_names[0]), companies.tracked(conn), today, settings.language)
+        for kind in listed(settings.export_tables):
+            save(stream(build(conn, kind, order), form), folder / f"atgarsis-{kind}{form.suffix}")

@@ -1,0 +1,227 @@
+"""`atgarsis status`: whether the figures are up to date, and if not, why and what to do."""
+
+import shutil
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import IntEnum
+
+from atgarsis.operations import backups
+from atgarsis.settings import Settings
+from atgarsis.wiring.crawling import Selection, select_portals
+from atgarsis.wiring.database import open_database
+from atgarsis.worker import schedule
+from store.crawling import health
+from store.crawling.health import State
+from store.errors import UserError
+from store.postgres import maintenance
+from store.postgres.connection import Connection
+from store.records import VILNIUS
+from store.scoring import backlog, tones
+from store.worker import alerts, runs
+
+GIGABYTE = 10**9
+LOW_DISK, FULL_DISK = 5 * GIGABYTE, GIGABYTE
+BACKUP_OVERDUE = ALERTS_REMEMBERED = timedelta(days=2)
+MOST_LISTED = 5
+START = "Start `atgarsis up` or `atgarsis worker`."
+SCORE = f"{START} Or run `atgarsis score`."
+RETRY = "Once the cause is gone (too little memory, say), run `atgarsis retry`."
+
+
+class Level(IntEnum):
+    OK = 0
+    WARNING = 1
+    FAILING = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    level: Level
+    summary: str
+    advice: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    conn: Connection
+    settings: Settings
+    now: datetime
+    workers: list[runs.Heartbeat]
+    portals: dict[str, health.PortalHealth | None]
+    """Those that are crawled; None for one that the database has not heard of."""
+
+    def is_stale(self, moment: datetime | None) -> bool:
+        """Two polls and the time of a slow crawl have passed."""
+        return not moment or self.now - moment > timedelta(minutes=2 * self.settings.poll_minutes + 60)
+
+    @property
+    def last_crawl(self) -> datetime | None:
+        return max((each.last_success for each in self.portals.values() if each and each.last_success), default=None)
+
+
+def examine(settings: Settings, now: datetime, only: Collection[str]) -> list[tuple[str, Finding]]:
+    """Each check's findings, under its name. A database that is out of reach is always reported."""
+    chosen = select_portals(settings)
+    try:
+        with open_database(settings) as database, database.connection() as conn:
+            workers = runs.live_workers(conn, now)
+            exam = Examination(conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers)))
+            found = [(name, finding) for name, check in CHECKS.items() if name in only for finding in check(exam)]
+    except (UserError, OSError) as error:
+        found = [("database", Finding(Level.FAILING, str(error)))]
+    return found + ([("disk", _disk(settings))] if "disk" in only and settings.home.is_dir() else [])
+
+
+def _crawled(
+    conn: Connection, chosen: Selection, now: datetime, has_worker: bool
+) -> dict[str, health.PortalHealth | None]:
+    """A running worker's choice of portals holds: whoever asks may not have its settings."""
+    known = {portal.name: portal for portal in health.portal_health(conn, now)}
+    if has_worker and known:
+        return {name: portal for name, portal in known.items() if portal.enabled}
+    names = [*(portal.name for portal in chosen.portals), *(outcome.portal for outcome in chosen.broken)]
+    return {name: known.get(name) for name in names}
+
+
+def _database(exam: Examination) -> Iterator[Finding]:
+    held, major = maintenance.contents(exam.conn), exam.conn.info.server_version // 10_000
+    place = "at ATGARSIS_DATABASE_URL" if exam.settings.database_url else f"in {exam.settings.home}"
+    yield Finding(Level.OK, f"{held}, {held.size / GIGABYTE:.2f} GB; PostgreSQL {major} {place}.")
+
+
+def _worker(exam: Examination) -> Iterator[Finding]:
+    """Someone who runs `crawl` and `score` by hand needs none; the other checks say when that is overdue."""
+    seen = maintenance.last_heartbeat(exam.conn)
+    if exam.workers:
+        yield Finding(Level.OK, f"Running: {', '.join(worker.name for worker in exam.workers)}.")
+    elif seen and not (exam.last_crawl and exam.last_crawl > seen):
+        yield Finding(Level.FAILING, f"The worker died or hangs: last seen {_iso(seen)}.", f"{START} See its log.")
+    else:
+        yield Finding(Level.WARNING, "No worker is running, so nothing is crawled or scored by itself.", START)
+
+
+def _crawl(exam: Examination) -> Iterator[Finding]:
+    last = exam.last_crawl
+    advice = "See the portals, and the worker's log." if exam.workers else f"{START} Or run `atgarsis crawl`."
+    latest_runs = [each.last_run for each in exam.portals.values() if each and each.last_run]
+    if not exam.portals:
+        yield Finding(Level.OK, "No portal is crawled (ATGARSIS_PORTALS is empty).")
+    elif last:
+        stale = exam.is_stale(last)
+        summary = f"{'Stale: the' if stale else 'The'} last successful crawl ended {_iso(last)}."
+        yield Finding(Level.FAILING, summary, advice) if stale else Finding(Level.OK, summary)
+    elif exam.workers and not any(run.finished_at or exam.is_stale(run.started_at) for run in latest_runs):
+        yield Finding(Level.WARNING, "The first crawl is under way.")
+    else:
+        yield Finding(Level.FAILING, "Stale: no crawl has succeeded yet.", advice)
+
+
+def _portals(exam: Examination) -> Iterator[Finding]:
+    well, new = [], []
+    for name, portal in exam.portals.items():
+        if not portal or portal.state is State.NEW:
+            new.append(name)
+        elif portal.reason and portal.state is not State.OK:
+            level = Level.FAILING if portal.state is State.FAILING else Level.WARNING
+            advice = f"Run `atgarsis portals check {name}`, or leave it out of ATGARSIS_PORTALS."
+            yield Finding(level, f"{name}: {portal.reason.explain(portal.detail)}", advice)
+        else:
+            well.append(name)
+    if new:
+        yield Finding(Level.WARNING, f"Not crawled yet: {', '.join(new)}.")
+    if well:
+        yield Finding(Level.OK, f"Working: {', '.join(well)}.")
+
+
+def _scoring(exam: Examination) -> Iterator[Finding]:
+    queue = backlog.queue(exam.conn, exam.settings.tone_tool_names[0])
+    amounts = {"articles to match": queue.unmatched, "articles to score": queue.unscored}
+    amounts["companies to look up"] = queue.unsearched
+    listed = (f"{what}: {n:,}{'+' if n >= backlog.MOST_COUNTED else ''}" for what, n in amounts.items() if n)
+    rescorings = [found for tool in exam.settings.tone_tool_names if (found := tones.rescoring(exam.conn, tool))]
+    idle = "" if rescorings else "Nothing is waiting."
+    waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
+    if troubles := sorted({worker.trouble for worker in exam.workers if worker.trouble}):
+        advice = "The articles stay pending, and the worker keeps trying. Its log has more."
+        yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}".strip(), advice)
+    elif queue and not exam.workers:
+        since = maintenance.waiting_since(exam.conn)
+        level = Level.FAILING if since and exam.is_stale(since) else Level.WARNING
+        yield Finding(level, f"{waiting} No figure counts them yet.", SCORE)
+    elif waiting:
+        yield Finding(Level.OK, waiting)
+    yield from (_rescoring(exam, each) for each in rescorings)
+    if aside := maintenance.set_aside(
+        exam.conn, [version.id for version in tones.versions(exam.conn) if version.shown]
+    ):
+        yield Finding(
+            Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures leave them out. {RETRY}"
+        )
+
+
+def _rescoring(exam: Examination, found: tones.Rescoring) -> Finding:
+    subject = f"A new version of {found.new.tool}"
+    if found.failing:
+        summary = f"{subject} has set aside too many articles to take over: {found.set_aside:,} of {found.articles:,}."
+        named = _named(maintenance.set_aside(exam.conn, [found.new.id], MOST_LISTED))
+        return Finding(Level.FAILING, f"{summary} {named}", f"Figures keep to the old version. {RETRY}")
+    summary = f"{subject} is scoring the archive again; articles left before figures switch to it: {found.pending:,}."
+    return Finding(Level.OK, summary) if exam.workers else Finding(Level.WARNING, summary, SCORE)
+
+
+def _named(aside: list[maintenance.SetAside]) -> str:
+    return "; ".join(
+        f"{each.url} ({each.tool}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED]
+    )
+
+
+def _nightly(exam: Examination) -> Iterator[Finding]:
+    night = runs.last_finished(exam.conn, schedule.NIGHTLY)
+    for job in schedule.CHORES:
+        run = runs.last_finished(exam.conn, job)
+        # One that was switched off since has not run after the last nightly crawl.
+        if run and run.error and night and night.started_at - run.started_at < timedelta(days=1):
+            summary = f"The nightly {job} failed at {_iso(run.started_at)}. {run.error}"
+            yield Finding(Level.FAILING, summary, "Put that right; the worker tries again every hour.")
+    if backups.are_nightly(exam.settings):
+        files = backups.nightly_files(exam.settings)
+        if files and exam.now.timestamp() - files[-1].stat().st_mtime > BACKUP_OVERDUE.total_seconds():
+            yield Finding(Level.WARNING, f"The newest backup is old: {files[-1]}", "Run `atgarsis backup FILE`.")
+        else:
+            yield Finding(Level.OK, f"The newest backup is {files[-1]}" if files else "No nightly backup yet.")
+
+
+def _alerts(exam: Examination) -> Iterator[Finding]:
+    tried = [each for each in alerts.latest(exam.conn, 200) if each.tries]
+    for channel, last in {each.channel: each for each in reversed(tried)}.items():
+        if last.state == alerts.State.SENT:
+            yield Finding(Level.OK, f"The last alert to {channel} was sent.")
+        elif exam.now - last.raised_at < ALERTS_REMEMBERED:
+            summary = f"An alert to {channel} is {last.state}: {last.error}"
+            yield Finding(Level.FAILING, summary, "Check its settings with `atgarsis alerts test`.")
+
+
+def _disk(settings: Settings) -> Finding:
+    free = shutil.disk_usage(settings.home).free
+    summary = f"{free / GIGABYTE:,.1f} GB free for the data folder."
+    if free >= LOW_DISK:
+        return Finding(Level.OK, summary)
+    advice = "Free some space, or lower ATGARSIS_BACKUPS_KEPT and ATGARSIS_RAW_PAGE_GIGABYTES."
+    return Finding(Level.FAILING if free < FULL_DISK else Level.WARNING, summary, advice)
+
+
+def _iso(moment: datetime) -> str:
+    return moment.astimezone(VILNIUS).isoformat(timespec="seconds")
+
+
+CHECKS: dict[str, Callable[[Examination], Iterator[Finding]]] = {
+    "database": _database,
+    "worker": _worker,
+    "crawl": _crawl,
+    "portals": _portals,
+    "scoring": _scoring,
+    "nightly": _nightly,
+    "alerts": _alerts,
+}
+NAMES = (*CHECKS, "disk")

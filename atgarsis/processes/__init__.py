@@ -1,0 +1,1 @@
+"""The long-running processes: starting, watching and stopping them, and their logs."""

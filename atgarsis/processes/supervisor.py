@@ -1,0 +1,99 @@
+"""`atgarsis up`: the worker and the dashboard as child processes, each started again if it dies."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+from atgarsis.processes import parent_watch
+from atgarsis.settings import Settings
+from atgarsis.wiring.crawling import select_portals
+from atgarsis.wiring.database import open_database, revive_database
+from store.errors import UserError
+
+log = logging.getLogger(__name__)
+
+SETTLED = 20
+"""Seconds after which a part that exits has crashed, not failed to start."""
+FIRST_STARTS = 2
+"""A part that fails all of these has a wrong setting. One that has worked is started again for ever."""
+LONGEST_PAUSE = 30
+
+
+class Part:
+    def __init__(self, command: str) -> None:
+        self.command = command
+        self._starts = self._failed_starts = 0
+        self._start()
+
+    def _start(self) -> None:
+        self._starts += 1
+        self._started = time.monotonic()
+        self._restart_at: float | None = None
+        # In its own session, so that Ctrl-C reaches it once, through `ask_to_stop`, and before the database goes.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "atgarsis", self.command],
+            env=os.environ | {parent_watch.MARK: "1"},
+            stdin=subprocess.PIPE,
+            stdout=sys.stderr,
+            start_new_session=True,
+        )
+
+    def keep_running(self) -> None:
+        status = self._process.poll()
+        if status is None:
+            return
+        if self._restart_at is None:
+            self._restart_at = time.monotonic() + self._pause_after(status)
+            log.warning("The %s ended with status %s. Starting it again.", self.command, status)
+        if time.monotonic() >= self._restart_at:
+            self.wait()
+            self._start()
+
+    def _pause_after(self, status: int) -> int:
+        gave_up = status > 0 and time.monotonic() - self._started < SETTLED
+        self._failed_starts = self._failed_starts + 1 if gave_up else 0
+        if self._failed_starts == self._starts == FIRST_STARTS:
+            raise UserError(f"The {self.command} cannot start; its reason is above.")
+        return min(self._failed_starts**2, LONGEST_PAUSE)
+
+    def ask_to_stop(self) -> None:
+        self._process.terminate()
+
+    def wait(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(parent_watch.SECONDS_TO_STOP)
+        self._process.kill()
+        self._process.communicate()
+
+
+def supervise(settings: Settings) -> None:
+    """Until KeyboardInterrupt. The parts read their settings from this process's environment."""
+    # The parts would refuse the same, but each time that they are started.
+    settings.needs_sign_in()
+    select_portals(settings)
+    if _answers(settings):
+        raise UserError(f"Port {settings.port} is in use, perhaps by another Atgarsis. Choose another with --port.")
+    with open_database(settings), ExitStack() as stack:
+        parts = [Part(command) for command in ("dashboard", "worker")]
+        for ending in (*(part.wait for part in parts), *(part.ask_to_stop for part in parts)):
+            stack.callback(ending)
+        announced = False
+        while True:
+            time.sleep(1 if announced else 0.1)
+            # The worker says why, if the database cannot start.
+            with suppress(UserError, OSError):
+                revive_database(settings)
+            for part in parts:
+                part.keep_running()
+            if not announced and (announced := _answers(settings)):
+                print(f"Atgarsis is at {settings.dashboard_url} (Ctrl-C stops it)", flush=True)
+
+
+def _answers(settings: Settings) -> bool:
+    with suppress(OSError), socket.create_connection((settings.address, settings.port), timeout=1):
+        return True
+    return False

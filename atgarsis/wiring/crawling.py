@@ -1,0 +1,210 @@
+"""Crawls as the worker and the commands ask for them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from importlib.metadata import version
+
+from atgarsis.settings import Settings
+from atgarsis.wiring.database import database_address
+from crawler.job import Job, Outcome, Progress
+from crawler.portals.addresses import is_on_portal
+from crawler.portals.definition import Portal, load_portals, portal_for
+from crawler.run.launch import launch
+from store.crawling import crawls, health, portals, raw_pages, sources
+from store.crawling.crawls import CrawlKind
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict
+from store.crawling.raw_pages import Retention
+from store.errors import UserError
+from store.news import articles
+from store.postgres import locks
+from store.postgres.connection import Database, DatabaseDown, connect
+from store.records import VILNIUS, Clock, day_of
+
+# The worker runs these one after another, so each is short: fresh news never waits for long.
+SLICE_SECONDS = {CrawlKind.POLL: 120, CrawlKind.NIGHTLY: 180, CrawlKind.BACKFILL: 120, CrawlKind.ARTICLE: 90}
+_LOCK_SECONDS = {CrawlKind.FULL: 600, CrawlKind.ARTICLE: 30}
+_CHECK_SECONDS, _CHECK_LOCK_SECONDS = 540, 240
+EARLIEST = date(1990, 1, 1)
+_TWO_YEARS = 731
+_RUNS_KEPT = timedelta(days=180)
+_NOT_AN_ARTICLE = {
+    "excluded": "The page is in a section that is left out.",
+    "listing": "The page is a list of articles, not an article.",
+    "other_language": "The page is in another language.",
+    "soft_404": "The portal says that the page does not exist.",
+    "consent_wall": "The portal shows a consent notice in place of the article.",
+    "no_text": "The page has no article text.",
+    "no_date": "The page has no publication date that can be trusted.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    portals: tuple[Portal, ...]
+    broken: tuple[Outcome, ...]
+    """Those whose file cannot be read: they fail, and the others go on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    outcomes: tuple[Outcome, ...] = ()
+    more: bool = False
+    """Some backfill is left."""
+
+    @property
+    def failures(self) -> dict[str, str]:
+        failing = (each for each in self.outcomes if each.verdict.state is State.FAILING)
+        return {each.portal: each.verdict.words for each in failing if each.verdict.reason is not Trouble.INTERRUPTED}
+
+    @property
+    def busy(self) -> list[str]:
+        return [each.portal for each in self.outcomes if each.verdict.reason is Trouble.BUSY]
+
+    @property
+    def stored(self) -> int:
+        return sum(each.run.stored for each in self.outcomes if each.run)
+
+
+def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Selection:
+    """The named portals, enabled or not; with no names, the enabled ones."""
+    catalogue = load_portals(settings.home / "portals")
+    known = sorted([*catalogue.portals, *catalogue.broken])
+    place = "" if names else " in ATGARSIS_PORTALS"
+    if not names:
+        names = known if settings.portals is None else list(filter(None, map(str.strip, settings.portals.split(","))))
+    if unknown := [name for name in names if name not in known]:
+        raise UserError(
+            f"Unknown portal{place}: {', '.join(unknown)}. The portals are {', '.join(known)}; "
+            f"add your own as {settings.home / 'portals' / 'NAME.toml'}."
+        )
+    return Selection(
+        tuple(portal for name, portal in catalogue.portals.items() if name in names),
+        tuple(
+            Outcome(name, Verdict(State.FAILING, Trouble.BAD_DEFINITION, mistake))
+            for name, mistake in catalogue.broken.items()
+            if name in names
+        ),
+    )
+
+
+def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> Job:
+    days = _TWO_YEARS if settings.backfill_days is None else settings.backfill_days
+    contact = f"; +{settings.contact}" if settings.contact else ""
+    start = datetime.combine(since or day_of(now) - timedelta(days=days), time(), VILNIUS)
+    return Job(
+        kind,
+        tuple(chosen),
+        now,
+        since=start,
+        floor=start if since else None,
+        language=settings.language,
+        user_agent=f"Atgarsis/{version('atgarsis')} (news monitoring crawler{contact})",
+        poll_seconds=settings.poll_minutes * 60,
+        retention=_retention(settings),
+        seconds=SLICE_SECONDS.get(kind, float("inf")),
+        lock_seconds=_LOCK_SECONDS.get(kind, 0),
+    )
+
+
+def check_portals(
+    settings: Settings, selection: Selection, now: datetime, on_progress: Callable[[Progress], None]
+) -> Report:
+    """Starts no database, but where one is running, takes turns with the crawls that use it."""
+    job = _plan(settings, CrawlKind.FULL, selection.portals, now, EARLIEST)
+    job = replace(job, check=True, seconds=_CHECK_SECONDS, lock_seconds=_CHECK_LOCK_SECONDS)
+    with suppress(DatabaseDown), connect(url := database_address(settings)) as conn:
+        if portals.has_been_crawled(conn):
+            job = replace(job, database_url=url)
+    return Report((*launch(job, threading.Event(), on_progress), *selection.broken))
+
+
+def _retention(settings: Settings) -> Retention:
+    return Retention(settings.raw_page_days, settings.raw_page_gigabytes)
+
+
+class Crawling:
+    """Definitions are read anew for each crawl, so an edited file needs no restart."""
+
+    def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event | None = None):
+        self._settings, self._database, self._clock = settings, database, clock
+        self._stop = stop or threading.Event()
+
+    def mirror_portals(self) -> None:
+        catalogue, enabled = load_portals(self._settings.home / "portals"), select_portals(self._settings)
+        homes = dict.fromkeys(catalogue.broken, "") | {name: portal.home for name, portal in catalogue.portals.items()}
+        names = {portal.name for portal in enabled.portals} | {outcome.portal for outcome in enabled.broken}
+        with self._database.connection() as conn:
+            portals.mirror(conn, homes, names)
+
+    def prune_raw_pages(self) -> int:
+        """Old records of crawls, and of sources that nothing leads to any more, go with them."""
+        with self._database.connection() as conn:
+            crawls.forget_before(conn, self._clock() - _RUNS_KEPT)
+            sources.forget_before(conn, self._clock() - _RUNS_KEPT)
+            return raw_pages.prune(conn, _retention(self._settings), self._clock())
+
+    def poll(self) -> Report:
+        return self.crawl(CrawlKind.POLL, select_portals(self._settings))
+
+    def nightly(self) -> Report:
+        """What it has no time for is left to `backfill`."""
+        return self.crawl(CrawlKind.NIGHTLY, select_portals(self._settings))
+
+    def backfill(self) -> Report:
+        wanting = self._wanting_backfill(select_portals(self._settings).portals)
+        return self.crawl(CrawlKind.BACKFILL, Selection(wanting, ())) if wanting else Report()
+
+    def crawl(
+        self,
+        kind: CrawlKind,
+        selection: Selection,
+        since: date | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Report:
+        self.mirror_portals()
+        job = self._plan(kind, selection.portals, since)
+        report = Report((*launch(job, self._stop, on_progress), *selection.broken))
+        for outcome in report.outcomes:
+            if outcome.portal in report.failures and not outcome.run:
+                self._record_failure(outcome, job)
+        free = [portal for portal in selection.portals if portal.name not in report.busy]
+        return replace(report, more=bool(self._wanting_backfill(free)))
+
+    def add_article(self, url: str, public_only: bool = True) -> str:
+        """Says what happened, or raises UserError with why the article was not added."""
+        url, known = url.strip(), load_portals(self._settings.home / "portals").portals
+        portal = portal_for(url, known)
+        if known.get(portal.name) is not portal or not is_on_portal(url, portal):
+            raise UserError(f"{portal.site} is not one of the known portals. Import the article from a file instead.")
+        with self._database.connection() as conn:
+            if articles.by_keys(conn, [portal.key(url)]):
+                return "The article is already stored."
+        job = replace(self._plan(CrawlKind.ARTICLE, [portal]), url=url, public_only=public_only)
+        (outcome,) = launch(job, self._stop)
+        if outcome.verdict.reason or not outcome.run:
+            raise UserError(f"The article was not added. {outcome.verdict.words}")
+        if reason := outcome.run.detail:
+            raise UserError(f"The article was not added. {_NOT_AN_ARTICLE.get(reason) or Trouble(reason).words}")
+        return f"The article was added from {portal.name}." if outcome.run.stored else "The article is already stored."
+
+    def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> Job:
+        return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
+
+    def _wanting_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
+        with self._database.connection() as conn:
+            names = health.wanting_backfill(conn, [portal.name for portal in chosen])
+        return tuple(portal for portal in chosen if portal.name in names)
+
+    def _record_failure(self, outcome: Outcome, job: Job) -> None:
+        """For a portal whose crawl could not record it itself."""
+        name, verdict, now = outcome.portal, outcome.verdict, self._clock()
+        with self._database.connection() as conn, locks.attempt_lock(conn, portals.lock_name(name)) as free:
+            if free:
+                left_open = [run for run in crawls.recent_runs(conn, name, 1) if not run.finished_at]
+                run = left_open[0] if left_open else crawls.begin(conn, name, job.kind, job.now)
+                crawls.save(conn, replace(run, finished_at=now, trouble=verdict.reason, detail=verdict.detail))
+                health.save_verdict(conn, name, verdict, now)

@@ -1,0 +1,66 @@
+"""What follows the nightly crawl."""
+
+import threading
+from collections.abc import Callable
+from datetime import timedelta
+
+from atgarsis.operations import backups
+from atgarsis.operations.nightly_exports import drop_tables
+from atgarsis.settings import Settings
+from atgarsis.wiring.crawling import Crawling
+from atgarsis.worker import schedule
+from scoring.pipeline.score import retry_set_aside
+from store.postgres import maintenance
+from store.postgres.connection import Connection, Database
+from store.records import Clock
+from store.scoring import backlog
+from store.worker import runs
+
+PATIENCE = timedelta(hours=2)
+"""The tables wait for the night's articles to be scored, but a backfill can take days."""
+RETRY_AFTER = timedelta(hours=1)
+RUNS_KEPT = timedelta(days=180)
+
+
+class Chores:
+    def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
+        self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
+        self._work: dict[str, Callable[[], object]] = {schedule.PRUNE: self._prune, schedule.RETRY: self._retry}
+        if backups.are_nightly(settings):
+            self._work[schedule.BACKUP] = self._back_up
+        # The demonstration would overwrite real tables with invented ones.
+        if (folder := settings.export_folder) and not settings.demo:
+            self._work[schedule.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
+
+    def take_turn(self) -> None:
+        for job, work in self._work.items():
+            with self._database.connection() as conn:
+                due = self._is_due(conn, job)
+            if due and not self._stop.is_set():
+                schedule.record(self._database, job, self._clock, work)
+
+    def _is_due(self, conn: Connection, job: str) -> bool:
+        night, last, now = runs.last_finished(conn, schedule.NIGHTLY), runs.last_finished(conn, job), self._clock()
+        if not night or not night.finished_at:
+            return False
+        if last and last.started_at.timestamp() >= night.finished_at.timestamp():
+            return bool(last.error) and schedule.interval_is_over(last, RETRY_AFTER, now)
+        if job != schedule.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
+            return True
+        return not backlog.queue(conn, self._settings.tone_tool_names[0])
+
+    def _prune(self) -> None:
+        Crawling(self._settings, self._database, self._clock).prune_raw_pages()
+        with self._database.connection() as conn:
+            maintenance.forget_runs(conn, self._clock() - RUNS_KEPT)
+
+    def _retry(self) -> None:
+        with self._database.connection() as conn:
+            retry_set_aside(conn)
+
+    def _back_up(self) -> None:
+        def unless_stopped() -> None:
+            if self._stop.is_set():
+                raise schedule.Stopped
+
+        backups.back_up_nightly(self._settings, self._database.url, self._clock(), unless_stopped)

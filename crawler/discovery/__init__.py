@@ -1,0 +1,1 @@
+"""Finding article addresses in feeds, sitemaps and section pages."""

@@ -1,0 +1,1 @@
+"""Finding an article's title, text, date and labels in a page."""

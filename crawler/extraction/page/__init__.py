@@ -1,0 +1,1 @@
+"""What a page is made of: its lines, boxes, metadata and boilerplate."""

@@ -1,0 +1,41 @@
+"""A language's words for the things around an article, compiled once."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from scoring.language.data import language_data
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)")
+
+
+@cache
+def phrases(language: str, topic: str) -> re.Pattern[str]:
+    return any_of(language_data(language, "pages")[topic])
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def bare(text: str) -> str:
+    """For comparing texts whatever their quotation marks, dashes and case."""
+    return " ".join(words(text))
+
+
+def is_written_in(language: str, text: str) -> bool:
+    """By the text, since templates often declare the wrong language."""
+    sample = text[:1000].lower()
+    typical, foreign = _signs(language)
+    count = len(re.findall(r"[^\W\d]{2,}", sample))
+    return len(typical.findall(sample)) >= 0.2 * count > 0 and len(foreign.findall(sample)) < 0.3 * count
+
+
+@cache
+def _signs(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    data = language_data(language, "pages")
+    common, endings = "|".join(data["common_words"]), "|".join(data["common_endings"])
+    typical = rf"[{data['own_letters']}]\w*|\b(?:{common})\b|(?<=\w\w\w)(?:{endings})\b"
+    return re.compile(typical), re.compile(rf"[{data['foreign_letters']}]\w*")

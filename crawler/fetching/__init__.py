@@ -1,0 +1,1 @@
+"""Sending polite requests through Scrapy."""

@@ -1,0 +1,220 @@
+"""Polite requests to one portal: robots.txt, pace, retries, and a check on every hop of a redirect."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Protocol
+from urllib.parse import urljoin, urlsplit
+
+from protego import Protego
+from scrapy import Request
+from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError, IgnoreRequest
+from scrapy.http import Response
+from w3lib.url import safe_url_string
+
+from crawler import limits
+from crawler.discovery.listing_dates import parse_time
+from crawler.fetching.rate_limit import Pace
+from crawler.portals.addresses import is_on_portal, may_connect, may_request, origin_of
+from crawler.portals.definition import Portal
+from store.crawling.failures import Failure, Trouble
+from store.crawling.portals import RobotsFile
+from store.records import Clock
+
+ROBOTS_NAME = "Atgarsis"
+_PASSING = {Trouble.UNREACHABLE, Trouble.TIMEOUT, Trouble.SERVER_ERROR, Trouble.RATE_LIMITED}
+_STATUSES = dict.fromkeys((401, 402, 403, 451), Trouble.BLOCKED) | {
+    408: Trouble.SERVER_ERROR,
+    429: Trouble.RATE_LIMITED,
+}
+
+OnRedirect = Callable[[str], Awaitable[None]]
+"""Hears where a redirect leads before it is followed, and may raise to stop there."""
+
+
+class Network(Protocol):
+    async def download(self, request: Request) -> Response: ...
+
+    async def resolve(self, host: str) -> str: ...
+
+
+class FetchFailed(Failure):
+    """Of one address; the crawl goes on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    size: int
+    seconds: float
+    timeouts: int
+    """All of them must fit in one slice of a crawl, or the failure would never be recorded."""
+
+
+PAGE = Allowance(limits.PAGE_BYTES, limits.PAGE_SECONDS, timeouts=2)
+SITEMAP = Allowance(limits.PAGE_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
+LARGE_SITEMAP = Allowance(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
+
+
+class Visitor:
+    def __init__(self, portal: Portal, network: Network, pace: Pace, clock: Clock, public_only: bool = False) -> None:
+        self.portal, self.pace = portal, pace
+        self.robots_files: dict[str, RobotsFile] = {}
+        self.on_demand: Callable[[], Awaitable[None]] | None = None
+        """Called when the portal has asked for something that must outlive a killed crawl."""
+        self._network, self._clock, self._public_only = network, clock, public_only
+        self._rules: dict[str, Protego | FetchFailed] = {}
+        self._reading_rules = asyncio.Lock()
+
+    async def get(
+        self,
+        url: str,
+        allowance: Allowance = PAGE,
+        headers: Mapping[str, str] | None = None,
+        on_redirect: OnRedirect | None = None,
+    ) -> Response:
+        """A response with the status 200 or 304, from the end of any redirects."""
+        return await self._follow(url, allowance, headers or {}, by_robots=True, on_redirect=on_redirect)
+
+    async def rules(self, url: str) -> Protego:
+        origin = origin_of(url)
+        async with self._reading_rules:
+            if origin not in self._rules:
+                try:
+                    self._rules[origin] = await self._read_rules(origin)
+                except FetchFailed as failure:
+                    self._rules[origin] = failure
+        if isinstance(rules := self._rules[origin], FetchFailed):
+            raise FetchFailed(rules.trouble, rules.detail)
+        return rules
+
+    def forget_rules(self) -> None:
+        self._rules.clear()
+
+    async def _read_rules(self, origin: str) -> Protego:
+        kept = self.robots_files.get(origin)
+        # Under a long Crawl-delay, reading it anew would use up each short crawl.
+        still_good = timedelta(seconds=min(100 * self.pace.delay, 24 * 3600) if self.pace.delay > 10 else 0)
+        if not kept or not timedelta() <= self._clock() - kept.read_at < still_good:
+            kept = self.robots_files[origin] = RobotsFile(await self._robots_text(origin), self._clock())
+        rules = Protego.parse(kept.text)
+        self.pace.obey(rules.crawl_delay(ROBOTS_NAME) or 0)
+        await self._pass_on_demand()
+        return rules
+
+    async def _robots_text(self, origin: str) -> str:
+        try:
+            response = await self._follow(f"{origin}/robots.txt", PAGE, {}, by_robots=False)
+        except FetchFailed as failure:
+            # As RFC 9309 has it: a file that is absent or withheld sets no rules, one that fails forbids everything.
+            if failure.trouble in (Trouble.GONE, Trouble.BLOCKED):
+                return ""
+            if failure.trouble in (Trouble.UNREACHABLE, Trouble.TIMEOUT, Trouble.PRIVATE_ADDRESS):
+                raise
+            raise FetchFailed(Trouble.ROBOTS_UNREADABLE, failure.detail) from None
+        return response.body[: limits.ROBOTS_BYTES].decode("utf-8-sig", "replace").replace("\0", "")
+
+    async def _follow(
+        self,
+        url: str,
+        allowance: Allowance,
+        headers: Mapping[str, str],
+        by_robots: bool,
+        on_redirect: OnRedirect | None = None,
+    ) -> Response:
+        # Only the sources that a definition names may be elsewhere.
+        permits = is_on_portal if is_on_portal(url, self.portal) else may_request
+        target: str | bytes = url
+        for hop in range(limits.REDIRECTS + 1):
+            try:
+                url = urljoin(url, safe_url_string(target))
+                meta = {"download_maxsize": allowance.size, "download_timeout": allowance.seconds}
+                request = Request(url, headers=headers, meta=meta)
+            except ValueError:
+                raise FetchFailed(Trouble.OFF_PORTAL, "a malformed address") from None
+            if not permits(request.url, self.portal):
+                raise FetchFailed(Trouble.OFF_PORTAL, request.url[:200])
+            if hop and on_redirect:
+                await on_redirect(request.url)
+            if by_robots and not (await self.rules(request.url)).can_fetch(request.url, ROBOTS_NAME):
+                raise FetchFailed(Trouble.ROBOTS_FORBIDS, request.url)
+            response = await self._persist(request, allowance)
+            if response.status < 300 or (response.status == 304 and headers):
+                return response
+            if not (target := response.headers.get("Location") or b""):
+                raise FetchFailed(Trouble.SERVER_ERROR, f"HTTP {response.status}")
+        raise FetchFailed(Trouble.REDIRECT_LOOP, url)
+
+    async def _persist(self, request: Request, allowance: Allowance) -> Response:
+        tries, timeouts, successes = 0.0, 0, self.pace.successes
+        while True:
+            try:
+                return await self._send(request.copy())
+            except FetchFailed as failure:
+                # While other pages get through, a refusal for rate only shows that the pace is still being found.
+                tries += 0.4 if failure.trouble is Trouble.RATE_LIMITED and self.pace.successes > successes else 1
+                timeouts, successes = timeouts + (failure.trouble is Trouble.TIMEOUT), self.pace.successes
+                if failure.trouble not in _PASSING or tries >= limits.TRIES or timeouts >= allowance.timeouts:
+                    raise
+            await self._pass_on_demand()
+            await asyncio.sleep(tries / 2)
+
+    async def _send(self, request: Request) -> Response:
+        async with self.pace.turn():
+            try:
+                response = await self._download(request)
+                self._judge(response)
+            except FetchFailed as failure:
+                if failure.trouble in {*_PASSING, Trouble.BLOCKED}:
+                    self.pace.failed()
+                raise
+            self.pace.succeeded()
+            return response
+
+    async def _download(self, request: Request) -> Response:
+        try:
+            await self._check_address(request.url)
+            return await self._network.download(request)
+        except FetchFailed:
+            raise
+        except DownloadTimeoutError:
+            raise FetchFailed(Trouble.TIMEOUT, f"over {request.meta['download_timeout']} s") from None
+        except (DownloadCancelledError, IgnoreRequest):
+            raise FetchFailed(Trouble.TOO_LARGE, f"{request.meta['download_maxsize'] // limits.MEGABYTE} MB") from None
+        except Exception as error:  # Twisted, OpenSSL and the resolver each have their own.
+            raise FetchFailed(Trouble.UNREACHABLE, f"{origin_of(request.url)}: {_cause(error)}") from None
+
+    async def _check_address(self, url: str) -> None:
+        """The connection is made to the very address checked here, as both come from one cache."""
+        address = await self._network.resolve(urlsplit(url).hostname or "")
+        if not may_connect(address, None):
+            home = None if self._public_only else await self._network.resolve(urlsplit(self.portal.home).hostname or "")
+            if not may_connect(address, home):
+                raise FetchFailed(Trouble.PRIVATE_ADDRESS, origin_of(url))
+
+    def _judge(self, response: Response) -> None:
+        if response.status < 400:
+            return
+        trouble = _STATUSES.get(response.status, Trouble.SERVER_ERROR if response.status >= 500 else Trouble.GONE)
+        seconds = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"), self._clock())
+        if trouble is Trouble.RATE_LIMITED or (seconds is not None and trouble is not Trouble.GONE):
+            self.pace.throttle(seconds)
+        raise FetchFailed(trouble, f"HTTP {response.status}")
+
+    async def _pass_on_demand(self) -> None:
+        if self.on_demand:
+            await self.on_demand()
+
+
+def retry_after(value: str, now: datetime) -> float | None:
+    if value.strip().replace(".", "", 1).isdecimal():
+        return float(value)
+    moment = parse_time(value)
+    return max(0, (moment - now).total_seconds()) if moment else None
+
+
+def _cause(error: Exception) -> str:
+    text = str(error)
+    if "certificate" in text.lower() or "VerificationError" in text:
+        return "its TLS certificate is not valid"
+    return "the connection was lost" if "Failure" in text else text.rstrip(".")[:200] or type(error).__name__

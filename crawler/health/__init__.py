@@ -1,0 +1,1 @@
+"""Judging a finished crawl: the portal's health, and the days that it covered."""

@@ -1,0 +1,115 @@
+"""A portal's health, from its sources and its recent runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import median
+
+from crawler.discovery.survey import Survey, is_live
+from crawler.extraction import Reason
+from crawler.portals.definition import Portal
+from store.crawling.crawls import CrawlKind, Run
+from store.crawling.failures import Trouble, list_reasons
+from store.crawling.frontier import TOO_OLD
+from store.crawling.health import State, Verdict
+from store.crawling.sources import SourceKind
+from store.records import day_of
+
+# Leaving these out is the crawler's own choice, and says nothing about the portal.
+_CHOSEN = {TOO_OLD, Reason.EXCLUDED, Reason.OTHER_LANGUAGE, Trouble.ROBOTS_FORBIDS}
+_FEWEST_PAGES = 5
+_COLLAPSE = 0.25
+_FEWEST_A_DAY = 10
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    runs: Sequence[Run]
+    """Newest first, this one included."""
+    daily_yield: dict[date, int]
+    has_articles: bool
+    failing_pages: Sequence[str]
+    today: date
+
+
+def diagnose(portal: Portal, survey: Survey, history: History) -> Verdict:
+    if verdict := judge_sources(survey):
+        return verdict
+    if detail := _pages_collapsed(history) or _volume_collapsed(history):
+        return Verdict(State.FAILING, Trouble.YIELD_COLLAPSED, detail)
+    if verdict := doubt_sources(portal, survey):
+        return verdict
+    latest = next((run for run in history.runs if run.stored), None)
+    if latest and latest.fallback > latest.stored / 2:
+        return Verdict(State.DEGRADED, Trouble.RULES_STALE, f"{latest.fallback} of the last {latest.stored} articles")
+    if history.runs[0].errors and history.failing_pages:
+        return Verdict(State.DEGRADED, Trouble.PAGES_FAILING, list_reasons(Counter(history.failing_pages)))
+    return Verdict(State.OK)
+
+
+def judge_sources(survey: Survey) -> Verdict | None:
+    """The failure of a portal that has no source left."""
+    lists_articles = any(source.entries and not source.fault for source in survey.sources.values())
+    if not survey.complete or lists_articles or survey.unread or survey.out_of_window:
+        return None
+    faults = {source.fault: source.url for source in reversed(survey.sources.values())}
+    for trouble in (
+        Trouble.BLOCKED,
+        Trouble.ROBOTS_FORBIDS,
+        Trouble.TIMEOUT,
+        Trouble.SERVER_ERROR,
+        Trouble.UNREACHABLE,
+    ):
+        if trouble in faults:
+            return Verdict(State.FAILING, trouble, faults[trouble].removesuffix("#links"))
+    detail = ", ".join(f"{source.url}: {source.fault}" for source in survey.faulty[:3])
+    return Verdict(State.FAILING, Trouble.NO_SOURCES, detail)
+
+
+def doubt_sources(portal: Portal, survey: Survey) -> Verdict | None:
+    """The warning for a portal that is crawled in spite of a source that fails or is frozen."""
+    if faulty := survey.faulty:
+        return Verdict(State.DEGRADED, Trouble.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
+    frozen = survey.frozen([*portal.feeds, *portal.sitemaps])
+    if survey.complete and not survey.unread and not any(map(is_live, survey.sources.values())):
+        frozen = [source for source in survey.sources.values() if source.newest] or survey.working(*SourceKind)
+    if not frozen:
+        return None
+    since = f", since {day_of(frozen[0].newest)}" if frozen[0].newest else ""
+    return Verdict(State.DEGRADED, Trouble.FROZEN, frozen[0].url.removesuffix("#links") + since)
+
+
+def _losses(run: Run) -> Counter[str]:
+    return Counter({reason: count for reason, count in run.skipped.items() if reason not in _CHOSEN})
+
+
+def _pages_collapsed(history: History) -> str:
+    """The latest pages are set against the earlier ones, since some portals always list many that are not articles."""
+    if not history.has_articles:
+        lost = sum((run.skipped for run in history.runs), Counter(history.failing_pages))
+        return "" if not lost or TOO_OLD in lost else f"no article yet: {list_reasons(lost)}"
+    # A nightly crawl or a backfill may rightly find only the odd pages that the polls did not want.
+    runs = [run for run in history.runs if run.kind in (CrawlKind.POLL, CrawlKind.FULL)]
+    stored, lost = 0, Counter[str]()
+    while runs and stored + lost.total() < _FEWEST_PAGES:
+        run = runs.pop(0)
+        stored, lost = stored + run.stored, lost + _losses(run)
+        if failed := min(run.errors, run.found - run.stored - run.skipped.total(), len(history.failing_pages)):
+            lost += Counter(failed=failed)
+    pages = stored + lost.total()
+    best = max((run.stored / (run.stored + _losses(run).total()) for run in runs if run.stored), default=0)
+    if pages >= _FEWEST_PAGES and (not stored or stored / pages < _COLLAPSE * best):
+        return f"{stored} of the last {pages} pages gave an article: {list_reasons(lost)}"
+    return ""
+
+
+def _volume_collapsed(history: History) -> str:
+    """Three days, so that a weekend alone is not enough."""
+    recent = [history.today - timedelta(days=days) for days in range(4)]
+    earlier = [count for day, count in history.daily_yield.items() if day < recent[-1]]
+    if len(earlier) < 3 or any(day not in history.daily_yield for day in recent[1:]):
+        return ""
+    usual, lately = median(earlier), sum(history.daily_yield.get(day, 0) for day in recent)
+    collapsed = usual >= _FEWEST_A_DAY and lately < usual * _COLLAPSE
+    return f"{lately} articles in three days, where {usual:.0f} a day is usual" if collapsed else ""

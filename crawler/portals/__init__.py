@@ -1,0 +1,1 @@
+"""Portal definitions, and the addresses that belong to a portal."""

@@ -1,0 +1,56 @@
+"""Running a crawl in a process of its own: Scrapy's reactor starts only once, and its memory goes when it ends."""
+
+import logging
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+
+from crawler.job import Job, Outcome, Progress
+from crawler.run import pipes
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict
+
+log = logging.getLogger(__name__)
+
+_PATIENCE_SECONDS = 60
+"""Past the job's own time."""
+_STOPPING_SECONDS = 5
+
+
+def launch(job: Job, stop: threading.Event, on_progress: Callable[[Progress], None] | None = None) -> list[Outcome]:
+    """An outcome for every portal: one that the process did not answer for has crashed, whatever its exit code."""
+    if not job.portals:
+        return []
+    outcomes: dict[str, Outcome] = {}
+    ended = threading.Event()
+    with tempfile.TemporaryFile() as stderr:
+        child = pipes.Child("crawler.run.process", stderr)
+        try:
+            child.send(job)
+            threading.Thread(target=_watch, args=(child, job, stop, ended), daemon=True).start()
+            for message in child.messages:
+                if isinstance(message, Outcome):
+                    outcomes[message.portal] = message
+                elif on_progress:
+                    on_progress(message)
+        finally:
+            ended.set()
+            child.end(_STOPPING_SECONDS)
+        stderr.seek(0)
+        said = stderr.read(100_000).decode(errors="replace").strip()
+    if said:
+        log.info("The crawl's process said:\n%s", said)
+    cause = said.rpartition("\n")[2][:300] or f"exit code {child.process.returncode}"
+    silent = Verdict(State.FAILING, *((Trouble.INTERRUPTED, "") if stop.is_set() else (Trouble.CRASHED, cause)))
+    return [outcomes.get(portal.name) or Outcome(portal.name, silent) for portal in job.portals]
+
+
+def _watch(child: pipes.Child, job: Job, stop: threading.Event, ended: threading.Event) -> None:
+    overdue = time.monotonic() + job.seconds + _PATIENCE_SECONDS
+    while not ended.wait(0.1):
+        if stop.is_set() or time.monotonic() > overdue:
+            child.hang_up()
+            if not ended.wait(_STOPPING_SECONDS):
+                child.process.kill()
+            return

@@ -1,0 +1,107 @@
+"""A crawl's own process: a job comes in on standard input, and progress and outcomes go out."""
+
+import asyncio
+import gc
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from crawler.fetching.client import Network
+from crawler.fetching.spider import run_spider
+from crawler.job import Job, Outcome
+from crawler.portals.definition import Portal
+from crawler.run import pipes
+from crawler.run.check import check_portal
+from crawler.run.extraction_pool import Extractors
+from crawler.run.frontier_loop import Means
+from crawler.run.portal_crawl import crawl_portal
+from crawler.run.threaded_connection import Ledger
+from store.crawling.crawls import CrawlKind
+from store.crawling.failures import Trouble
+from store.crawling.health import State, Verdict
+from store.postgres.connection import DatabaseDown, connect
+
+_LAST_WORDS_SECONDS = 3
+
+
+def main() -> None:
+    messages, output = pipes.parent()
+    job: Job = next(messages)
+    began, extractors = time.monotonic(), Extractors()
+    if job.kind is not CrawlKind.POLL:
+        extractors.warm_up()
+
+    def report(message: object) -> None:
+        with suppress(BrokenPipeError):
+            pipes.send(output, message)
+
+    async def work(network: Network) -> None:
+        def clock() -> datetime:
+            return job.now.astimezone(UTC) + timedelta(seconds=time.monotonic() - began)
+
+        try:
+            await _crawl(Means(job, network, extractors, clock, began + job.seconds, report), messages)
+            extractors.close()
+        except Exception as error:
+            _tell(error)
+        # Scrapy would wait for the downloads that were abandoned. The parent goes by the outcomes, not by this code.
+        sys.stderr.flush()
+        os._exit(0)
+
+    gc.freeze()
+    run_spider(work, job.user_agent, job.language)
+
+
+async def _crawl(means: Means, messages: Iterator[Any]) -> None:
+    ledger = Ledger(connect(means.job.database_url)) if means.job.database_url else None
+
+    async def crawl(portal: Portal) -> None:
+        if ledger and not await ledger.lock(portal.name, means.job.lock_seconds, means.report):
+            return means.report(Outcome(portal.name, Verdict(State.DEGRADED, Trouble.BUSY)))
+        try:
+            storing = None if means.job.check else ledger
+            means.report(
+                await (crawl_portal(portal, means, storing) if storing else check_portal(portal, means, ledger))
+            )
+        finally:
+            if ledger:
+                await ledger.unlock(portal.name)
+
+    tasks = [asyncio.create_task(crawl(portal)) for portal in means.job.portals]
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        for task in tasks:
+            loop.call_soon_threadsafe(task.cancel)
+
+    threading.Thread(target=_stop_with_parent, args=(messages, stop), daemon=True).start()
+    errors = [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
+    # One portal hears the server's reason for ending the connection; the others only find it closed.
+    for error in sorted(errors, key=lambda error: bool(getattr(error, "sqlstate", None))):
+        _tell(error)
+
+
+def _tell(error: Exception) -> None:
+    """The last line on standard error becomes the reason of every portal left without an outcome."""
+    if isinstance(error, DatabaseDown):
+        print("The database is not available:", str(error).partition("\n")[0], file=sys.stderr)
+    else:
+        traceback.print_exception(error)
+
+
+def _stop_with_parent(messages: Iterator[Any], stop: Callable[[], None]) -> None:
+    """The input ends when the parent asks for a stop, or dies."""
+    next(messages, None)
+    stop()
+    time.sleep(_LAST_WORDS_SECONDS)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

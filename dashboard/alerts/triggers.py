@@ -1,0 +1,110 @@
+"""When an alert is raised. What was already told is in the database, so a restart repeats nothing."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime, time, timedelta
+
+from dashboard.alerts.composer import Composer
+from dashboard.alerts.message import Letter
+from scoring.companies.editing import choose_companies
+from scoring.figures.brief import FOUND_LATE, Brief, brief
+from scoring.figures.scope import DAY, Scope
+from scoring.figures.spikes import spikes
+from store.crawling import gaps
+from store.crawling.failures import Trouble
+from store.crawling.health import PortalHealth, State, portal_health
+from store.postgres.connection import Connection, snapshot
+from store.records import VILNIUS, day_of
+from store.scoring.counts import Flag
+from store.worker import alerts
+
+CATCHING_UP = timedelta(minutes=30)
+"""How long a worker gets to crawl and score before an alert says what is missing."""
+COMMITTING = timedelta(minutes=1)
+"""An article is stamped before it can be seen, so a brief stops this far short of now."""
+LONGEST_BRIEF = timedelta(days=7)
+BURST_IS_OVER = timedelta(days=3)
+"""After the last day with a spike. Any sooner, and the two spikes' days would touch."""
+PORTAL_HAS_RECOVERED = timedelta(hours=6)
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    composer: Composer
+    channels: Sequence[str]
+    tool: str
+    group: str | None
+    """Of the companies that alerts are about; None for all."""
+    brief_at: time
+    started: datetime
+    """When this worker did."""
+
+    def for_brief(self, conn: Connection, now: datetime) -> None:
+        """Once a day. With nothing to tell, nothing is sent."""
+        seen, today = alerts.sightings(conn), day_of(now)
+        due = datetime.combine(today, self.brief_at, VILNIUS)
+        if now < due or ("brief" in seen and day_of(seen["brief"]) >= today):
+            return
+        scope, since = Scope(today, self.tool), max(seen.get("news", now - DAY), now - LONGEST_BRIEF)
+        with snapshot(conn):
+            found = brief(conn, scope, choose_companies(conn, group=self.group), since, now - COMMITTING)
+            unread = gaps.unread(conn, day_of(since - FOUND_LATE), today)
+            if (unread or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
+                return
+            worth_telling = found.news or found.spikes or (found.quiet and found.not_crawled)
+            letter = self.composer.brief(conn, found, unread) if worth_telling else None
+        with conn.transaction():
+            alerts.sight(conn, ["brief"], now)
+            # Unread articles would fall between two briefs, so the next starts where this one did.
+            alerts.sight(conn, ["news"], since if unread else found.until)
+            if letter:
+                self._raise(conn, f"brief {today}", letter, now)
+
+    def for_spikes(self, conn: Connection, now: datetime) -> None:
+        """A spike is of articles published today and yesterday, so a backfill makes none."""
+        seen = alerts.sightings(conn)
+        with snapshot(conn):
+            scope = Scope(day_of(now), self.tool).for_news(conn)
+            found = spikes(conn, scope, choose_companies(conn, group=self.group))
+            subjects = {f"spike {company.id}": company for company in found}
+            letters = {
+                subject: self.composer.spike(conn, scope, company, found[company])
+                for subject, company in subjects.items()
+                if subject not in seen or scope.as_of - day_of(seen[subject]) >= BURST_IS_OVER
+            }
+        with conn.transaction():
+            alerts.sight(conn, subjects, now)
+            for subject, letter in letters.items():
+                self._raise(conn, f"{subject} {scope.as_of}", letter, now)
+
+    def for_portals(self, conn: Connection, now: datetime) -> None:
+        """Those that begin to fail together, as when the network is down, share one alert."""
+        seen, settled = alerts.sightings(conn), now >= self.started + CATCHING_UP
+        failing = {
+            f"portal {portal.name}": portal
+            for portal in portal_health(conn, now)
+            if portal.enabled and portal.state is State.FAILING and (settled or portal.reason != Trouble.NOT_CRAWLED)
+        }
+        new = [portal for subject, portal in failing.items() if _fails_anew(portal, seen.get(subject), now)]
+        with conn.transaction():
+            alerts.sight(conn, failing, now)
+            if new:
+                self._raise(conn, f"portal {new[0].name} {now.isoformat()}", self.composer.failing(new), now)
+
+    def _raise(self, conn: Connection, key: str, letter: Letter, now: datetime) -> None:
+        alerts.add(conn, key, asdict(letter), self.channels, now)
+
+
+def _more_is_coming(found: Brief) -> bool:
+    unscored = any(item.entry.flags & Flag.PENDING for news in found.news for item in news.items)
+    return unscored or any(
+        portal.state is not State.FAILING or portal.reason is Trouble.NOT_CRAWLED for portal in found.not_crawled
+    )
+
+
+def _fails_anew(portal: PortalHealth, last_failing: datetime | None, now: datetime) -> bool:
+    """One that fails on and off is told of once."""
+    if last_failing is None:
+        return True
+    worked_since = portal.last_success is not None and portal.last_success > last_failing
+    return worked_since and now - last_failing > PORTAL_HAS_RECOVERED

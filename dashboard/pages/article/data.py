@@ -1,0 +1,71 @@
+"""One article, sentence by sentence."""
+
+from dataclasses import dataclass, replace
+
+from dashboard.pages.shared.data import named
+from dashboard.request import Visit
+from dashboard.url_state import BadAddress
+from scoring.figures.listing import Entry, entries
+from scoring.figures.scope import Window
+from scoring.figures.sentences import Explanation, Sentence, Verdict, explain
+from scoring.pipeline.count import normalised
+from scoring.validation.tool_accuracy import ToolStanding, tool_standing
+from store.news import articles, companies
+from store.news.articles import StoredArticle
+from store.postgres.connection import Connection, snapshot
+from store.records import Company, day_of
+from store.review.corrections import Correction
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    explanation: Explanation
+    companies: dict[int, Company]
+    """Every one, by id."""
+    company: Company | None
+    """The one that the article is read for."""
+    entry: Entry | None
+    """How it counts for that company."""
+    focused: bool
+    selected: Sentence | None
+    copies: list[StoredArticle]
+    """The first to be published first, this one included."""
+    standing: ToolStanding
+
+    def verdict(self, sentence: Sentence) -> Verdict | None:
+        """The one that goes into the sum. In the company-focused figure, other sentences have none."""
+        return sentence.toward.get(self.company.id) if self.focused and self.company else sentence.verdict
+
+    @property
+    def in_force(self) -> list[Correction]:
+        return [correction for correction in self.explanation.corrections if not correction.undone]
+
+    def lost_its_sentence(self, correction: Correction) -> bool:
+        present = {normalised(sentence.text) for sentence in self.explanation.sentences}
+        return bool(present and correction.sentence and normalised(correction.sentence) not in present)
+
+
+def load(conn: Connection, visit: Visit) -> Reading:
+    article, scope = visit.address.number("article") or 0, visit.scope
+    with snapshot(conn):
+        if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
+            raise BadAddress("article")
+        every = {company.id: company for company in companies.every(conn)}
+        mentioned = [every[each] for each in sorted(found.prominent, key=lambda each: not found.prominent[each])]
+        company = next((each for each in (*named(conn, visit), *mentioned) if each in mentioned), None)
+        day, entry = day_of(found.stored.article.published), None
+        if company:
+            unfiltered = replace(scope, portals=())
+            counts = unfiltered.load(conn, [company.id], Window(day, day))
+            entry = next(entries(conn, counts[counts.article == article], scope), None)
+        position = visit.address.number("sentence")
+        return Reading(
+            found,
+            every,
+            company,
+            entry,
+            scope.focused,
+            next((sentence for sentence in found.sentences if sentence.position == position), None),
+            articles.of_story(conn, found.stored.story),
+            tool_standing(conn, scope.tool),
+        )

@@ -1,0 +1,38 @@
+"""The companies that are tracked, and those archived."""
+
+from dataclasses import dataclass
+
+from dashboard.pages.shared.paging import Paging, paging
+from dashboard.request import Visit
+from store.news import companies
+from store.postgres.connection import Connection
+from store.records import Company
+
+PAGE = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Register:
+    every: list[Company]
+    rows: list[Company]
+    paging: Paging
+    unsearched: frozenset[int]
+
+
+def listed(every: list[Company], visit: Visit) -> list[Company]:
+    address = visit.address
+    archived, group, wanted = address.switch("archived"), address.get("group"), address.get("name").casefold().strip()
+    return [
+        company
+        for company in every
+        if company.archived == archived
+        and (not group or group in company.groups)
+        and any(wanted in name.casefold() for name in (company.name, *company.aliases))
+    ]
+
+
+def load(conn: Connection, visit: Visit) -> Register:
+    every = companies.every(conn)
+    found = listed(every, visit)
+    page = paging(visit.address, len(found), PAGE)
+    return Register(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))

@@ -1,0 +1,118 @@
+"""Companies: add with a preview of what would match, edit, group, archive and import."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from dashboard.pages.companies import data
+from dashboard.pages.shared import controls
+from dashboard.pages.shared.controls import act, draw, notice
+from dashboard.pages.shared.data import groups_of, named
+from dashboard.pages.welcome import page as welcome
+from dashboard.request import Visit
+from scoring.companies.editing import LONGEST_NAME, preview, save_company
+from scoring.companies.importing import import_companies
+from scoring.language.tables import Upload
+from scoring.mentions import name_key
+from scoring.pipeline.ingest import Outcome
+from store.errors import UserError
+from store.news.companies import by_key
+from store.records import Company
+
+PREVIEWED = 8
+
+
+def show(visit: Visit) -> None:
+    with visit.database.connection() as conn:
+        view, edited = data.load(conn, visit), next(iter(named(conn, visit)), None)
+    task = visit.address.choice("do", ("", "add", "edit", "import", "starter")) if visit.can_edit else ""
+    draw(visit, "companies/head.html", task=task, edited=edited)
+    if task in ("add", "edit"):
+        _edit(visit, edited or Company(""), groups_of(view.every))
+    elif task == "import":
+        _import(visit)
+    elif visit.can_edit and (task == "starter" or not view.every):
+        welcome.offer_starter_list(visit)
+    else:
+        with controls.bar():
+            controls.pick_group(visit, view.every)
+            arguments = controls.bound(visit, "name", visit.address.get("name"))
+            st.text_input(visit.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
+        draw(visit, "companies/companies.html", view=view)
+
+
+def _edit(visit: Visit, saved: Company, groups: list[str]) -> None:
+    say = visit.locale.say
+    form, side = st.columns(2, gap="medium")
+    with form, st.container(key="card-form"):
+        company = _fields(visit, saved, groups)
+        with st.container(horizontal=True):
+            save = st.button(say("Save") if saved.id else say("Start tracking"), type="primary")
+            archive = saved.id and st.button(say("Restore") if saved.archived else say("Archive"))
+        if save or archive:
+            changed = company if save else replace(saved, archived=not saved.archived)
+            act(visit, partial(_save, visit, changed), do=None, company=None)
+    with side:
+        _preview(visit, company)
+
+
+def _fields(visit: Visit, saved: Company, groups: list[str]) -> Company:
+    say = visit.locale.say
+
+    def names(field: str, label: str, hint: str) -> tuple[str, ...]:
+        typed = st.text_area(label, "\n".join(getattr(saved, field)), 72, key=f"{field}-{saved.id}", placeholder=hint)
+        return tuple(typed.splitlines())
+
+    name = st.text_input(say("Name"), saved.name, LONGEST_NAME, f"name-{saved.id}", live=True)
+    aliases = names("aliases", say("Other and former names"), say("One a line. Endings are found for you."))
+    chosen = st.multiselect(
+        say("Groups"),
+        groups,
+        saved.groups,
+        key=f"groups-{saved.id}",
+        placeholder=say("Choose a group, or type a new one"),
+        accept_new_options=True,
+        select_all=False,
+    )
+    with st.expander(say("If the name is also something else"), bool(saved.required_words or saved.excluded_words)):
+        required = names("required_words", say("Count only articles with one of these words"), say("One a line"))
+        excluded = names("excluded_words", say("Ignore sentences with one of these words"), say("One a line"))
+    return Company(name, aliases, required, excluded, tuple(chosen), saved.archived, saved.id)
+
+
+def _preview(visit: Visit, company: Company) -> None:
+    try:
+        with visit.database.connection() as conn:
+            found = preview(conn, company, visit.site.language) if company.name.strip() else None
+    except UserError as error:
+        notice(visit, "caution", visit.locale.say("This cannot be saved yet"), visit.locale.relay(str(error)))
+    else:
+        draw(visit, "companies/preview.html", found=found, shown=PREVIEWED)
+
+
+def _save(visit: Visit, company: Company) -> str:
+    say = visit.locale.say
+    if not company.name.strip():
+        raise UserError(say("Type the company's name first."))
+    with visit.database.connection() as conn:
+        if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
+            if namesake.archived:
+                raise UserError(say("{name} is archived. Restore it instead.", name=namesake.name))
+            raise UserError(say("{name} is already tracked.", name=namesake.name))
+        saved = save_company(conn, company)
+    return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
+
+
+def _import(visit: Visit) -> None:
+    with st.container(key="card-import"):
+        draw(visit, "companies/import.html")
+        if upload := controls.offer_import(visit):
+            act(visit, partial(_add_file, visit, upload), do=None)
+
+
+def _add_file(visit: Visit, upload: Upload) -> str:
+    with visit.database.connection() as conn:
+        done = import_companies(conn, upload, visit.site.language)
+    counted = {"new": done[Outcome.NEW], "changed": done[Outcome.REVISED], "same": done[Outcome.UNCHANGED]}
+    return visit.locale.say("Imported. New: {new}, changed: {changed}, as they were: {same}.", **counted)

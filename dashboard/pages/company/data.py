@@ -1,0 +1,99 @@
+"""One company: its figure, its history, and the stories behind both."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+
+from dashboard.pages.articles.data import SHOWN, Line, Picked, lines, picked
+from dashboard.pages.shared.data import Basis, basis, in_group, named
+from dashboard.presentation.wording import leaning
+from dashboard.request import Visit
+from dashboard.url_state import BadAddress
+from scoring.figures import trend
+from scoring.figures.estimates import Estimate
+from scoring.figures.listing import worst_stories
+from scoring.figures.reputation import Reputation, by_portal, reputation
+from scoring.figures.scope import LENGTHS
+from scoring.figures.selection import Order, Selection
+from scoring.figures.trend import Contribution, Month, Movement, Point
+from scoring.validation.error_rates import error_corrected
+from store.news import articles
+from store.news.articles import Heading
+from store.postgres.connection import Connection, snapshot
+from store.records import Company, Tone
+from store.review import reports
+from store.review.reports import Edition
+
+REPORT_MONTHS = 12
+MOVED_OVER = ("30d", "7d", "90d")
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    company: Company
+    basis: Basis
+    corrected: Estimate | None
+    recent: dict[str, Point]
+    rolling: list[Point]
+    months: list[Month]
+    picked: Picked | None
+    since: date
+    movement: Movement | None
+    movers: list[Contribution]
+    """A story each."""
+    headings: dict[int, Heading]
+    """Of the first movers."""
+    worst: list[Line]
+    best: list[Line]
+    portals: dict[str, Reputation]
+    report_months: list[date]
+    """Those that are over, the last first."""
+    editions: list[Edition]
+
+    @property
+    def hidden_crisis(self) -> Estimate | None:
+        """The last 30 days' figure, when it is unfavourable and that of the whole period is not."""
+        month, whole = self.recent["30d"].ari, self.basis.reputation.ari
+        hidden = month and whole and leaning(month) is Tone.NEGATIVE and leaning(whole) is not Tone.NEGATIVE
+        return month if hidden else None
+
+
+def subject(conn: Connection, visit: Visit) -> Company:
+    """The company that the address names, or else the first."""
+    if found := named(conn, visit) or in_group(conn, visit):
+        return found[0]
+    raise BadAddress("group")
+
+
+def moved_since(visit: Visit) -> date:
+    return visit.scope.as_of - LENGTHS[visit.address.choice("moved", MOVED_OVER)]
+
+
+def load(conn: Connection, visit: Visit) -> Profile:
+    scope, since = visit.scope, moved_since(visit)
+    with snapshot(conn):
+        company = subject(conn, visit)
+        history = trend.load_history(conn, scope, [company.id])
+        current = scope.window.cut(history)
+        movement = trend.movement(history, scope, since)
+        movers = movement.stories() if movement else []
+        stories = worst_stories(current, scope)
+        return Profile(
+            company,
+            basis(conn, visit, reputation(current, scope)),
+            error_corrected(conn, scope, [company.id]).get(company.id),
+            trend.recent(history, scope),
+            trend.rolling(history, scope),
+            trend.monthly(history, scope),
+            picked(conn, visit, company),
+            since,
+            movement,
+            movers,
+            articles.headings(conn, [each.article for each in movers[:SHOWN]]),
+            lines(conn, Selection(Order.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
+            lines(conn, Selection(Order.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
+            by_portal(conn, scope, company.id),
+            [visit.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
+            reports.editions(conn, company.id),
+        )

@@ -1,0 +1,62 @@
+"""All companies or a group, ranked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dashboard.pages.shared.data import Basis, basis, in_group
+from dashboard.pages.shared.paging import Paging, paging
+from dashboard.presentation.locale import alphabetical
+from dashboard.request import Visit
+from scoring.figures.estimates import Estimate
+from scoring.figures.reputation import Standing, load_for_ranking, rank, reputation
+from scoring.validation.error_rates import error_corrected
+from store.postgres.connection import Connection, snapshot
+
+PAGE = 40
+SORTS: dict[str, Callable[[Standing], float | str]] = {
+    "rank": lambda row: 0,
+    "worst": lambda row: ari.mean + 100 * ari.too_few if (ari := row.reputation.ari) else 300,
+    "name": lambda row: alphabetical(row.company.name),
+    "articles": lambda row: -row.reputation.articles,
+    "change": lambda row: 300 if row.change is None else row.change,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    ranked: list[Standing]
+    """Those with enough stories, the best first."""
+    places: dict[int, int]
+    """By company."""
+    companies: int
+    rows: list[Standing]
+    """Of this page."""
+    paging: Paging
+    corrected: dict[int, Estimate]
+    basis: Basis
+
+
+def listed(standings: list[Standing], visit: Visit) -> list[Standing]:
+    wanted = visit.address.get("name").casefold().strip()
+    found = [row for row in standings if wanted in row.company.name.casefold()]
+    return sorted(found, key=SORTS[visit.address.choice("sort", SORTS)])
+
+
+def load(conn: Connection, visit: Visit) -> Overview:
+    scope = visit.scope
+    with snapshot(conn):
+        companies = in_group(conn, visit)
+        counts = load_for_ranking(conn, scope, companies)
+        standings = rank(counts, scope, companies)
+        ranked = [row for row in standings if row.reputation.ari and not row.reputation.ari.too_few]
+        found = listed(standings, visit)
+        page = paging(visit.address, len(found), PAGE)
+        return Overview(
+            ranked,
+            {row.company.id: place for place, row in enumerate(ranked, 1)},
+            len(companies),
+            found[page.rows],
+            page,
+            error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
+            basis(conn, visit, reputation(scope.pooled(scope.window.cut(counts)), scope)),
+        )

@@ -1,0 +1,1 @@
+"""Data, widgets and template macros that several pages use."""

@@ -1,0 +1,149 @@
+"""What runs for every page: sign-in, the top bar, the state of the work, and failures in plain words."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from threading import BoundedSemaphore
+
+import streamlit as st
+
+from dashboard.pages.article import page as article
+from dashboard.pages.articles import page as listing
+from dashboard.pages.coding import page as coding
+from dashboard.pages.companies import page as companies
+from dashboard.pages.company import page as company
+from dashboard.pages.compare import page as compare
+from dashboard.pages.corrections import page as corrections
+from dashboard.pages.overview import page as overview
+from dashboard.pages.search import page as search
+from dashboard.pages.shared.controls import draw, notice
+from dashboard.pages.shared.data import situation
+from dashboard.pages.sources import page as sources
+from dashboard.pages.today import page as today
+from dashboard.pages.validation import page as validation
+from dashboard.pages.welcome import page as welcome
+from dashboard.presentation import palette
+from dashboard.presentation.locale import LANGUAGES, phrase
+from dashboard.request import Site, Visit
+from dashboard.url_state import Address, BadAddress
+from store.errors import UserError
+from store.news.companies import tracked
+from store.postgres.connection import Database, DatabaseDown
+from store.records import Clock
+from store.scoring.backlog import MOST_COUNTED
+
+log = logging.getLogger(__name__)
+
+STATIC = Path(__file__).parents[2] / "web" / "static"
+COLOURS = "".join(
+    f"--{name.lower()}:{value};" for name, value in vars(palette).items() if name.isupper() and name != "SERIES"
+)
+STYLE = f"<style>:root{{{COLOURS}}}{''.join(file.read_text('utf-8') for file in sorted(STATIC.glob('*.css')))}</style>"
+NAVIGATION = (STATIC / "navigation.js").read_text("utf-8")
+SOON, SELDOM = 4, 300
+"""Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
+MOST_OF_THE_TIME = 0.05
+"""How much of its time one open page may spend on drawing itself again."""
+TURNS = BoundedSemaphore(5)
+"""Fewer than the pool holds: in a rush, pages wait here, where waiting is not taken for a database that is down."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    path: str
+    title: str
+    show: Callable[[Visit], None]
+    menu: str | None = None
+    needs_companies: bool = False
+
+
+PAGES = (
+    Page("/", phrase("Overview"), overview.show, "read", needs_companies=True),
+    Page("/today", phrase("Today"), today.show, "read", needs_companies=True),
+    Page("/company", phrase("Company"), company.show, "read", needs_companies=True),
+    Page("/compare", phrase("Compare"), compare.show, "read", needs_companies=True),
+    Page("/search", phrase("Search"), search.show, "read"),
+    Page("/companies", phrase("Companies"), companies.show, "keep"),
+    Page("/sources", phrase("Sources"), sources.show, "keep"),
+    Page("/corrections", phrase("Corrections"), corrections.show, "keep"),
+    Page("/coding", phrase("Coding"), coding.show, "keep", needs_companies=True),
+    Page("/validation", phrase("Validation"), validation.show, "keep", needs_companies=True),
+    Page("/articles", phrase("Articles"), listing.show, needs_companies=True),
+    Page("/article", phrase("Article"), article.show),
+    Page("/method", phrase("How it is measured"), lambda visit: draw(visit, "method/method.html")),
+)
+
+
+def run(database: Database, site: Site, clock: Clock) -> None:
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    person = site.sign_in.admit(st.user.to_dict()) if site.sign_in else None
+    visit = Visit(database, site, Address("/", query), clock(), person)
+    pages = [
+        st.Page(partial(_open, page, visit), title=page.title, url_path=page.path[1:] or None, default=page.path == "/")
+        for page in PAGES
+    ]
+    st.navigation(pages, position="hidden").run()
+
+
+def _open(page: Page, visit: Visit) -> None:
+    started, visit = time.monotonic(), replace(visit, address=replace(visit.address, path=page.path))
+    # The timer rests until the page is drawn: it would start a slow page over, and over again.
+    st.set_page_config(f"{visit.locale.say(page.title)} · Atgarsis", "/own/icon.svg", "wide", run_every=None)
+    st.html(STYLE)
+    admitted = visit.signed_in or not visit.site.sign_in
+    with st.container(key="top"):
+        script = f"document.documentElement.lang = '{visit.locale.language}';\n{NAVIGATION}"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        draw(visit, "shell/top.html", pages=PAGES if admitted else (), languages=LANGUAGES)
+    if not admitted:
+        welcome.sign_in(visit)
+        return
+    with TURNS:
+        changing = _guarded(page, visit)
+    with st.container(key="foot", horizontal=True, vertical_alignment="center"):
+        draw(visit, "shell/foot.html")
+        if visit.signed_in:
+            st.button(visit.locale.say("Sign out"), type="tertiary", on_click=st.logout)
+    busy = time.monotonic() - started
+    st.set_page_config(
+        run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / MOST_OF_THE_TIME)
+    )
+
+
+def _guarded(page: Page, visit: Visit) -> bool | None:
+    """Whether what the page shows is still changing. None while the database is down."""
+    say = visit.locale.say
+    try:
+        return _show(page, visit)
+    except DatabaseDown:
+        text = say("Nothing is lost. This page keeps trying, and comes back by itself.")
+        notice(visit, "problem", say("The database is not answering"), text)
+        return None
+    except BadAddress as error:
+        draw(visit, "shell/bad_address.html", part=str(error))
+    except UserError as error:
+        notice(visit, "problem", say("That could not be done"), visit.locale.relay(str(error)))
+    except Exception:
+        log.exception("The page %s failed", page.path)
+        notice(visit, "problem", say("This page could not be shown"), say("The cause is in the dashboard's log."))
+    return False
+
+
+def _show(page: Page, visit: Visit) -> bool:
+    with visit.database.connection() as conn:
+        state, has_companies = situation(conn, visit), bool(tracked(conn))
+    # A place of its own keeps the page's widgets where they are when a notice comes or goes.
+    with st.container(key="state"):
+        draw(
+            visit,
+            "shell/situation.html",
+            state=state,
+            most_counted=MOST_COUNTED,
+            outcome=st.session_state.pop("outcome", None),
+        )
+    with st.container(key=f"page{page.path.replace('/', '-')}"):
+        (welcome.first_run if page.needs_companies and not has_companies else page.show)(visit)
+    return state.changing

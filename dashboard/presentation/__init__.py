@@ -1,0 +1,1 @@
+"""How figures are put to a reader: language, wording, colours, charts and templates."""

@@ -1,0 +1,86 @@
+"""The analyst's words for what the store knows by codes."""
+
+from dashboard.presentation.locale import phrase
+from scoring.figures.estimates import Estimate
+from store.crawling.crawls import CrawlKind
+from store.crawling.health import State
+from store.records import Tone
+from store.scoring.counts import Flag
+
+WINDOWS = {
+    "7d": phrase("7 days"),
+    "30d": phrase("30 days"),
+    "90d": phrase("90 days"),
+    "1y": phrase("One year"),
+    "2y": phrase("Two years"),
+}
+TONES = {Tone.NEGATIVE: phrase("negative"), Tone.NEUTRAL: phrase("neutral"), Tone.POSITIVE: phrase("positive")}
+SIGNS = {Tone.NEGATIVE: "▼", Tone.NEUTRAL: "●", Tone.POSITIVE: "▲"}
+"""So that tone never rests on colour alone."""
+ARTICLES_OF_TONE = {
+    Tone.NEGATIVE: phrase("Negative articles"),
+    Tone.NEUTRAL: phrase("Neutral articles"),
+    Tone.POSITIVE: phrase("Positive articles"),
+}
+LEANINGS = {
+    Tone.NEGATIVE: phrase("Coverage is unfavourable"),
+    Tone.NEUTRAL: phrase("Coverage leans neither way"),
+    Tone.POSITIVE: phrase("Coverage is favourable"),
+}
+REASONS = {
+    Flag.PASSING: phrase("Mentioned in passing"),
+    Flag.SPONSORED: phrase("Paid content"),
+    Flag.PAYWALLED: phrase("Behind a paywall"),
+    Flag.PRESS_RELEASE: phrase("Press release"),
+    Flag.EXCLUDED: phrase("Left out by an analyst"),
+    Flag.NOT_THIS_COMPANY: phrase("Not this company"),
+    Flag.PENDING: phrase("Waiting to be scored"),
+    Flag.SET_ASIDE: phrase("Could not be scored"),
+}
+BROUGHT_IN_BY = {
+    Flag.PASSING: {"passing": True},
+    Flag.SPONSORED: {"sponsored": True},
+    Flag.PAYWALLED: {"paywalled": True},
+    Flag.PRESS_RELEASE: {"press_releases": None},
+    Flag.EXCLUDED: {"corrected": False},
+}
+"""The change of address that brings such articles into a figure."""
+STATES = {
+    State.NEW: phrase("not crawled yet"),
+    State.OK: phrase("working"),
+    State.DEGRADED: phrase("needs a look"),
+    State.FAILING: phrase("failing"),
+}
+CRAWLS = {
+    CrawlKind.POLL: phrase("Fresh news"),
+    CrawlKind.NIGHTLY: phrase("Nightly"),
+    CrawlKind.BACKFILL: phrase("Past articles"),
+    CrawlKind.FULL: phrase("Everything"),
+    CrawlKind.ARTICLE: phrase("One article"),
+}
+SWITCH_LABELS = {
+    "passing": phrase("Count passing mentions"),
+    "sponsored": phrase("Count paid content"),
+    "paywalled": phrase("Count articles behind a paywall"),
+    "press_releases": phrase("Count press releases"),
+    "corrected": phrase("Apply analysts' corrections"),
+}
+SWITCHED = {
+    "passing": phrase("with passing mentions"),
+    "sponsored": phrase("with paid content"),
+    "paywalled": phrase("with paywalled articles"),
+    "press_releases": phrase("without press releases"),
+    "corrected": phrase("without corrections"),
+    "focused": phrase("only sentences about the company"),
+}
+"""A switch that is not at its default."""
+
+
+def leaning(figure: Estimate) -> Tone:
+    """A side is taken only when the whole interval lies on it."""
+    return Tone.NEUTRAL if figure.too_few else Tone((figure.low > 50) - (figure.high < 50))
+
+
+def tone_of(ari: float) -> Tone:
+    """Of one article."""
+    return Tone((ari > 50) - (ari < 50))

@@ -1,0 +1,62 @@
+"""All that a page is given."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+
+from dashboard.access import Person, SignIn
+from dashboard.presentation.locale import LANGUAGES, Locale
+from dashboard.url_state import Address
+from scoring.figures.scope import Scope
+from store.postgres.connection import Database
+from store.records import day_of
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """The settings that the dashboard needs."""
+
+    tools: tuple[str, ...]
+    """The first is the main one."""
+    language: str = "lt"
+    """Of the news."""
+    ui_language: str = "lt"
+    demo: bool = False
+    url: str = "http://127.0.0.1:8501"
+    sign_in: SignIn | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Visit:
+    database: Database
+    site: Site
+    address: Address
+    now: datetime
+    person: Person | None = None
+    """None where there is no sign-in."""
+
+    @property
+    def signed_in(self) -> bool:
+        return self.person is not None
+
+    @property
+    def who(self) -> str:
+        """Empty where there is no sign-in: `controls.ask_name` then asks."""
+        return self.person.email if self.person else ""
+
+    @property
+    def can_edit(self) -> bool:
+        return self.person.can_edit if self.person else self.site.sign_in is None
+
+    @property
+    def today(self) -> date:
+        return day_of(self.now)
+
+    @cached_property
+    def locale(self) -> Locale:
+        asked = self.address.get("lang")
+        return Locale(asked if asked in LANGUAGES else self.site.ui_language)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return self.address.scope(self.today, self.site.tools)

@@ -1,0 +1,1 @@
+"""What depends on the language of the news: text, words, sentences, dates and table headings."""

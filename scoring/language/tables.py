@@ -1,0 +1,256 @@
+"""The one reader of users' tables: finds the headings, names the columns and numbers the rows as Excel does."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from scoring.language.data import language_data
+from store.errors import UserError
+from store.files.cells import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
+from store.files.decoding import decode
+from store.files.size_limit import read_within
+
+LARGEST_FILE = 512 * MEGABYTE
+ROWS_SEARCHED_FOR_HEADINGS = 30
+FAULTS_LISTED = 50
+
+# A table of one column shows no separator. Lithuanian Excel leaves the comma of "Maxima LT, UAB" unquoted there.
+_SEPARATORS = "\t;,|"
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[;,]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+Parsed = TypeVar("Parsed")
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    cells: Mapping[str, Cell]
+    fault: str = ""
+    """Why it could not be read as a row of this table."""
+
+    def text(self, column: str, between: str = "|") -> str:
+        """A cell as trimmed text; empty if the column is absent. The items of a JSON list are joined by `between`."""
+        return _text(self.cells.get(column, ""), between)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    columns: tuple[str, ...]
+    """Those that were asked for under the names asked for, the others under their own headings."""
+    _rows: Iterator[Row] = field(repr=False)
+
+    def parse(self, parse_row: Callable[[Row], Parsed]) -> Iterator[Parsed]:
+        """Each row through `parse_row`, which raises UserError for a bad one. A table can be read once.
+
+        After the last row, one UserError lists the bad ones by number, so keep nothing until the end.
+        """
+        faults, count = [], 0
+        try:
+            for row in self._rows:
+                try:
+                    if row.fault:
+                        raise UserError(row.fault)
+                    parsed = parse_row(row)
+                except UserError as fault:
+                    count += 1
+                    faults += [f"row {row.number}: {fault}"] * (count <= FAULTS_LISTED)
+                    continue
+                if not count:
+                    yield parsed
+        except UserError as unreadable:
+            faults.append(str(unreadable))
+        if faults:
+            more = [f"and {count - FAULTS_LISTED:,} more rows"] * (count > FAULTS_LISTED)
+            raise UserError("\n  ".join([f"{self.name} was refused, and nothing was changed:", *faults, *more]))
+
+
+def read_table(
+    source: Path | Upload, required: Sequence[str], optional: Sequence[str] = (), language: str = "lt"
+) -> Table:
+    """Opens a CSV, TSV, XLSX or JSON Lines file, told apart by content. A required "a|b" is met by either column."""
+    try:
+        content = _content(source)
+        headings = _Headings(required, optional, language)
+        if content.startswith(b"PK\x03\x04"):
+            return _from_grids(source.name, sheet_grids(content), headings)
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise UserError("this is an old XLS workbook, or one with a password. Save it as XLSX without one.")
+        text = decode(content).lstrip("\ufeff")
+        if re.match(r"\s*\{", text) or source.name.lower().endswith((".jsonl", ".ndjson", ".json")):
+            return _from_json(source.name, text, headings)
+        hint = _SEPARATOR_HINT.match(text)
+        separators = hint[1] if hint and hint[1] != '"' else _SEPARATORS
+        text = text[hint.end() :] if hint else text
+        return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, rivals=True)
+    except UserError as error:
+        raise UserError(f"{source.name}: {error}") from None
+
+
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
+def _content(source: Path | Upload) -> bytes:
+    if isinstance(source, Upload):
+        content: bytes | None = source.content
+    else:
+        with source.open("rb") as stream:
+            content = read_within(stream, LARGEST_FILE)
+    if content is None or len(content) > LARGEST_FILE:
+        raise UserError(f"the file is larger than {LARGEST_FILE // MEGABYTE} MB. Split it.")
+    if not content.strip():
+        raise UserError("the file is empty.")
+    return content
+
+
+def _text(cell: Cell, between: str = "|") -> str:
+    if isinstance(cell, list):
+        cell = between.join(cell)
+    elif isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return _UNSTORABLE.sub("", str(cell)).strip()
+
+
+class _Headings:
+    def __init__(self, required: Sequence[str], optional: Sequence[str], language: str) -> None:
+        self._required = [choice.split("|") for choice in required]
+        self.wanted = [*chain(*self._required), *optional]
+        synonyms = language_data(language, "tables")["headings"]
+        self._keys = {
+            column: [self._key(name) for name in (column, *synonyms.get(column, ()))] for column in self.wanted
+        }
+
+    @staticmethod
+    def _key(heading: str) -> str:
+        return "".join(filter(str.isalnum, unaccented(heading[:100]).lower()))
+
+    def columns(self, cells: Sequence[Cell]) -> list[str]:
+        """A name for each cell of a row of headings. A column's own name comes before its synonyms."""
+        names = [_text(cell) for cell in cells]
+        keys = [self._key(name) for name in names]
+        for column, accepted in self._keys.items():
+            free = (key for key in accepted if key in keys and (key == accepted[0] or key not in self._own_keys))
+            if best := next(free, None):
+                for index in (index for index, key in enumerate(keys) if key == best):
+                    names[index], keys[index] = column, ""
+        return names
+
+    @property
+    def _own_keys(self) -> list[str]:
+        return [accepted[0] for accepted in self._keys.values()]
+
+    def missing(self, columns: Sequence[str]) -> list[str]:
+        return [" or ".join(choice) for choice in self._required if not set(choice).intersection(columns)]
+
+    def fit(self, columns: Sequence[str]) -> tuple[int, int]:
+        return -len(self.missing(columns)), len(set(self.wanted).intersection(columns))
+
+    def check(self, columns: Sequence[str]) -> None:
+        if missing := self.missing(columns):
+            found = ", ".join(repr(column[:40]) for column in columns[:12] if column) or "none"
+            raise UserError(f"no column is headed {'; nor '.join(missing)}. The headings found are: {found}.")
+        for column in self.wanted:
+            if columns.count(column) > 1:
+                raise UserError(f"two columns are headed {column}. Remove or rename one.")
+
+
+def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> Table:
+    """Of sheets, the first that has the columns; of `rivals`, readings of one file, the one that finds most."""
+    best: tuple[tuple[int, ...], int, list[Cell], Grid] | None = None
+    for grid in grids:
+        top, rest = _top_of(grid)
+        for index, cells in enumerate(top):
+            columns = headings.columns(cells)
+            # Between equal rows the first wins, unless it is a lone title above a wider table.
+            fit = (*headings.fit(columns), min(2, sum(map(bool, columns))))
+            if best is None or fit > best[0]:
+                best = fit, index + 1, cells, chain(top[index + 1 :], rest)
+        if best and not rivals and not headings.missing(headings.columns(best[2])):
+            break
+    _, heading_number, heading_row, rows = best or ((), 0, [], iter(()))
+    headings.check(headings.columns(heading_row))
+    columns = _distinct(headings.columns(heading_row))
+    # Files joined end to end repeat their headings.
+    numbered = (
+        (number, cells)
+        for number, cells in enumerate(rows, heading_number + 1)
+        if any(map(_is_filled, cells)) and cells != heading_row
+    )
+    return Table(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
+
+
+def _top_of(grid: Grid) -> tuple[list[list[Cell]], Grid]:
+    """The rows that may be the headings, and the rest. A fault among them waits until its row is reached."""
+    top: list[list[Cell]] = []
+    try:
+        top.extend(islice(grid, ROWS_SEARCHED_FOR_HEADINGS))
+    except UserError as fault:
+        return top, _failing(fault)
+    return top, grid
+
+
+def _failing(fault: UserError) -> Grid:
+    yield from ()
+    raise fault
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    seen: dict[str, int] = {}
+    names = []
+    for column in columns:
+        seen[column] = seen.get(column, 0) + 1
+        names.append(f"{column} ({seen[column]})" if column and seen[column] > 1 else column)
+    return names
+
+
+def _is_filled(cell: Cell) -> bool:
+    return not isinstance(cell, str) or (bool(cell) and not cell.isspace())
+
+
+def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> Row:
+    if is_text and any(map(_is_filled, cells[len(columns) :])):
+        fault = f"it has {len(cells)} cells under {len(columns)} headings. Quote any cell that holds the separator."
+        return Row(number, {}, fault)
+    return _checked(number, {column: cell for column, cell in zip(columns, cells, strict=False) if column})
+
+
+def _checked(number: int, cells: dict[str, Cell]) -> Row:
+    for column, cell in cells.items():
+        if isinstance(cell, str | list) and len(cell if isinstance(cell, str) else "".join(cell)) > LONGEST_CELL:
+            return Row(number, {}, f"{column[:40]} is longer than {LONGEST_CELL:,} characters.")
+    return Row(number, cells)
+
+
+def _from_json(name: str, text: str, headings: _Headings) -> Table:
+    if re.match(r"\s*\[", text):
+        raise UserError("this is one JSON list. Write it as JSON Lines: an object on each line.")
+    renamed: dict[tuple[str, ...], list[str]] = {}
+
+    def rows() -> Iterator[Row]:
+        for number, record in json_records(text):
+            if record is None:
+                yield Row(number, {}, "it is not a JSON object.")
+                continue
+            keys = tuple(record)
+            if keys not in renamed:
+                renamed[keys] = headings.columns(keys)
+            yield _checked(number, dict(zip(renamed[keys], record.values(), strict=True)))
+
+    remaining = rows()
+    top = list(islice(remaining, 1000))
+    columns = list(dict.fromkeys(column for row in top for column in row.cells))
+    if columns:
+        headings.check(columns)
+    return Table(name, tuple(columns), chain(top, remaining))

@@ -1,0 +1,47 @@
+"""How figures move from a tone tool's old version to its new one, with nothing lost."""
+
+import logging
+
+from scoring.pipeline.coded_texts import judge_unknown, passages_of
+from scoring.pipeline.count import keep_reaches, recount
+from scoring.tone.tool import ToneTool, ToolUnavailable
+from store.postgres.connection import Connection, DatabaseDown
+from store.postgres.locks import writing
+from store.review import coding
+from store.scoring import tones
+from store.scoring.tones import Rescoring, ToolVersion
+
+log = logging.getLogger(__name__)
+
+
+def take_over_if_ready(conn: Connection, tool: ToneTool, version: ToolVersion) -> None:
+    """Cheap until it is ready, so it can follow every batch."""
+    if not (rescoring := _finished(conn, version)):
+        return
+    _rescore_coded_texts(conn, tool, rescoring)
+    with writing(conn):
+        if _finished(conn, version):
+            corrected = keep_reaches(conn, rescoring.old)
+            tones.switch(conn, rescoring)
+            recount(conn, corrected)
+
+
+def _finished(conn: Connection, version: ToolVersion) -> Rescoring | None:
+    found = tones.rescoring(conn, version.tool, exact=False)
+    return found if found and found.new.id == version.id and not found.pending and not found.failing else None
+
+
+def _rescore_coded_texts(conn: Connection, tool: ToneTool, rescoring: Rescoring) -> None:
+    """One by one after a failure, so that a text which the tool cannot read holds up nothing else."""
+    coded = passages_of(coding.items(conn))
+    batches = [{key: coded[key] for key in tones.known(conn, rescoring.old.id, coded)}]
+    while batches:
+        batch = batches.pop()
+        try:
+            judge_unknown(conn, tool, rescoring.new, batch)
+        except (ToolUnavailable, DatabaseDown):
+            raise
+        except Exception as error:
+            log.warning("%s failed on coded sentences (%d): %r", tool.name, len(batch), error)
+            if len(batch) > 1:
+                batches += [{key: passage} for key, passage in batch.items()]

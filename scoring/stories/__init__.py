@@ -1,0 +1,1 @@
+"""Grouping the copies of an article into one story."""

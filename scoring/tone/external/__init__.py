@@ -1,0 +1,1 @@
+"""Tone from other people's models, services and tables."""

@@ -1,0 +1,78 @@
+"""Translation into English, then the sentiment annotator of a Stanford CoreNLP server."""
+
+import json
+from collections.abc import Sequence
+from urllib.parse import quote
+
+import httpx
+
+from scoring.tone.external.translation import Translator
+from scoring.tone.fingerprints import fingerprint
+from scoring.tone.tool import Passage, ToolUnavailable
+from store.errors import UserError
+from store.records import Judgement, Tone
+
+# A translation may come back as two sentences, and must still get one label.
+PROPERTIES = {
+    "annotators": "tokenize,ssplit,pos,parse,sentiment",
+    "ssplit.isOneSentence": "true",
+    "outputFormat": "json",
+}
+FOLDED = {"0": Tone.NEGATIVE, "1": Tone.NEGATIVE, "2": Tone.NEUTRAL, "3": Tone.POSITIVE, "4": Tone.POSITIVE}
+PROBE = "This is a test."
+NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0)
+
+
+class CoreNlpTool:
+    name = "corenlp"
+    reads_target = False
+
+    def __init__(self, translator: Translator, url: str) -> None:
+        address = httpx.URL(url)
+        self._translator = translator
+        # The password is kept out of the address, which httpx logs.
+        self._url = address.copy_with(userinfo=b"", query=f"properties={quote(json.dumps(PROPERTIES))}".encode())
+        self._server = address.netloc.decode()
+        self._auth = (address.username, address.password) if address.userinfo else None
+        self.version = fingerprint("corenlp 1", str(self._url), translator.url, translator.language)
+
+    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+        texts = list(dict.fromkeys(passage.text for passage in passages if passage.text.strip()))
+        if not texts:
+            return [NOTHING_SAID] * len(passages)
+        with httpx.Client(auth=self._auth, timeout=120, trust_env=False) as client:
+            # Nothing is sent to Google, or paid for, while the server is down.
+            self._probe(client)
+            english = self._translator.translate(texts)
+            judged = {text: self._judge(client, english[text]) for text in texts}
+        return [judged.get(passage.text, NOTHING_SAID) for passage in passages]
+
+    def _probe(self, client: httpx.Client) -> None:
+        if not (response := self._post(client, PROBE)).is_success:
+            raise ToolUnavailable(f"CoreNLP at {self._server} is not working: {_reason(response)}")
+
+    def _judge(self, client: httpx.Client, english: str) -> Judgement:
+        response = self._post(client, english)
+        if not response.is_success:
+            # If the server is sound, the sentence is at fault, and must not hold up all the others.
+            self._probe(client)
+            raise UserError(f"CoreNLP failed on {english[:60]!r}: {_reason(response)}")
+        try:
+            if not (sentences := response.json()["sentences"]):
+                return NOTHING_SAID
+            (sentence,) = sentences
+            very_bad, bad, neutral, good, very_good = map(float, sentence["sentimentDistribution"])
+            shares = very_bad + bad, neutral, good + very_good
+            return Judgement(FOLDED[sentence["sentimentValue"]], shares[2] - shares[0], shares)
+        except (ValueError, KeyError, TypeError):
+            raise ToolUnavailable(f"The server at {self._server} does not answer as CoreNLP does.") from None
+
+    def _post(self, client: httpx.Client, text: str) -> httpx.Response:
+        try:
+            return client.post(self._url, content=text, headers={"Content-Type": "text/plain; charset=utf-8"})
+        except httpx.HTTPError as error:
+            raise ToolUnavailable(f"CoreNLP at {self._server} cannot be reached ({type(error).__name__}).") from None
+
+
+def _reason(response: httpx.Response) -> str:
+    return f"status {response.status_code}, {' '.join(response.text[:200].split())}"

@@ -1,0 +1,34 @@
+"""The `default` and `fast` tools."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scoring.tone.model import manifest
+from scoring.tone.model.hub import ModelOptions
+from scoring.tone.tool import Passage
+from store.records import Judgement
+
+if TYPE_CHECKING:
+    from scoring.tone.model.cascade import Cascade
+
+
+class TrainedTool:
+    reads_target = True
+
+    def __init__(self, name: str, options: ModelOptions, weights: Path = manifest.FOLDER) -> None:
+        self.name = name
+        self._options = options
+        self._weights = weights
+        self._rules = manifest.read_rules(name, weights)
+        self.version = f"{manifest.READING}-{manifest.fingerprint(name, weights)}"
+
+    @cached_property
+    def _cascade(self) -> "Cascade":
+        from scoring.tone.model.cascade import Cascade
+
+        return Cascade(self._weights, self._options)
+
+    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+        return self._cascade.judge(passages, self._rules)

@@ -1,0 +1,45 @@
+"""What is known of a tool's agreement with people. It stands beside every figure."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scoring.tone.model.manifest import shipped_alpha
+from scoring.validation.agreement import FEWEST_ITEMS, Agreement, agreement, consensus
+from scoring.validation.answers import stored_answers
+from store.postgres.connection import Connection
+from store.review import coding
+from store.review.coding import Unit
+from store.scoring import tones
+
+
+class Basis(StrEnum):
+    TEAM = "team"
+    SHIPPED = "shipped"
+    NONE = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class ToolStanding:
+    tool: str
+    basis: Basis
+    agreement: Agreement | None = None
+    unit: Unit = Unit.SENTENCE
+
+
+def tool_standing(conn: Connection, tool: str) -> ToolStanding:
+    """Only the random sample counts, and sentences come first, since figures are made of them."""
+    for unit in Unit:
+        people, machine = coded_pairs(conn, tool, unit)
+        if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
+            return ToolStanding(tool, Basis.TEAM, found, unit)
+    shipped, shown = shipped_alpha(tool), tones.shown_version(conn, tool)
+    if shipped and (shown is None or shown.version == shipped.version):
+        return ToolStanding(tool, Basis.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences))
+    return ToolStanding(tool, Basis.NONE)
+
+
+def coded_pairs(conn: Connection, tool: str, unit: Unit) -> tuple[list[int], list[int]]:
+    """People's tones and the tool's, for the randomly drawn items that have both."""
+    coded = [item for item in coding.items(conn, unit, drawn_only=True) if item.tones]
+    both = [(item, answer) for item, answer in zip(coded, stored_answers(conn, tool, coded), strict=True) if answer]
+    return [consensus(item.tones) for item, _ in both], [answer.tone for _, answer in both]

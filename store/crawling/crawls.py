@@ -1,0 +1,94 @@
+"""The record of each crawl of each portal."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime
+from enum import StrEnum
+
+from psycopg.rows import dict_row
+from psycopg.types.json import Jsonb
+
+from store.crawling.failures import Trouble
+from store.postgres.connection import Connection, scalar
+
+
+class CrawlKind(StrEnum):
+    POLL = "poll"
+    NIGHTLY = "nightly"
+    BACKFILL = "backfill"
+    FULL = "full"
+    """`atgarsis crawl`: everything, with no limit of time."""
+    ARTICLE = "article"
+
+
+@dataclass(slots=True)
+class Run:
+    """Its counts grow as the crawl goes on."""
+
+    portal: str
+    kind: CrawlKind
+    started_at: datetime
+    finished_at: datetime | None = None
+    found: int = 0
+    """Pages not listed before."""
+    stored: int = 0
+    revised: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    errors: int = 0
+    fallback: int = 0
+    """Articles whose body the portal's own selector missed."""
+    trouble: Trouble | None = None
+    detail: str = ""
+    id: int = 0
+
+
+_FIELDS = [each.name for each in fields(Run)]
+
+
+def begin(conn: Connection, portal: str, kind: CrawlKind, now: datetime) -> Run:
+    query = "INSERT INTO crawls (portal, kind, started_at) VALUES (%s, %s, %s) RETURNING id"
+    return Run(portal, kind, now, id=scalar(conn, query, [portal, kind, now]))
+
+
+def save(conn: Connection, run: Run) -> None:
+    conn.execute(
+        f"UPDATE crawls SET {', '.join(f'{name} = %({name})s' for name in _FIELDS if name != 'id')} WHERE id = %(id)s",
+        {name: getattr(run, name) for name in _FIELDS} | {"skipped": Jsonb(dict(run.skipped))},
+    )
+
+
+def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
+    """For the holder of the portal's lock, to whom any run still open is one that was killed."""
+    query = "UPDATE crawls SET finished_at = %s, trouble = %s WHERE portal = %s AND finished_at IS NULL"
+    conn.execute(query, [now, Trouble.INTERRUPTED, portal])
+
+
+def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[Run]:
+    """Newest first."""
+    query = f"SELECT {', '.join(_FIELDS)} FROM crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
+    runs = [Run(**row) for row in conn.cursor(row_factory=dict_row).execute(query, [portal, limit])]
+    for run in runs:
+        run.kind, run.skipped, run.trouble = (
+            CrawlKind(run.kind),
+            Counter(run.skipped),
+            run.trouble and Trouble(run.trouble),
+        )
+    return runs
+
+
+def last_round(conn: Connection, portal: str) -> datetime | None:
+    """When the latest pass over all of the portal's sitemaps began."""
+    query = "SELECT started_at FROM crawls WHERE portal = %s AND kind IN ('nightly', 'full') ORDER BY id DESC LIMIT 1"
+    began: datetime | None = scalar(conn, query, [portal])
+    return began
+
+
+def daily_yield(conn: Connection, portal: str, since: datetime) -> dict[date, int]:
+    """Fresh articles stored on each day on which the worker crawled."""
+    query = """SELECT started_at::date, sum(stored)::int FROM crawls
+               WHERE portal = %s AND started_at >= %s AND kind IN ('poll', 'nightly') GROUP BY 1"""
+    return dict(conn.execute(query, [portal, since]).fetchall())
+
+
+def forget_before(conn: Connection, moment: datetime) -> None:
+    conn.execute("DELETE FROM crawls WHERE started_at < %s", [moment])

@@ -1,0 +1,1 @@
+"""Articles, their stories and the tracked companies."""

@@ -1,0 +1,1 @@
+"""PostgreSQL itself: connections, locks, migrations, dumps and the private server."""

@@ -1,0 +1,110 @@
+"""What `status`, `restore` and the nightly chores ask about the database as a whole."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from psycopg import sql
+
+from store.postgres.connection import APPLICATION, Connection, column, scalar
+from store.postgres.locks import unlock
+from store.scoring.tones import MAX_TRIES
+
+# What a command or an idle worker writes into a database that has no articles, and would write again.
+BOOKKEEPING = ("migrations", "tool_versions", "workers", "runs", "portals", "crawls", "crawl_states", "sightings")
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    articles: int
+    companies: int
+    size: int
+    """Bytes on disk."""
+
+    def __str__(self) -> str:
+        return f"{self.articles:,} articles, {self.companies:,} companies"
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    url: str
+    tool: str
+    error: str | None
+    """None if it killed the process."""
+
+
+def contents(conn: Connection) -> Contents:
+    query = "SELECT (SELECT count(*) FROM articles), count(*), pg_database_size(current_database()) FROM companies"
+    return Contents(*conn.execute(query).fetchall()[0])
+
+
+def schema_number(conn: Connection) -> int:
+    """Zero if Atgarsis has never opened this database."""
+    query = "SELECT FROM pg_attribute WHERE attrelid = to_regclass('migrations') AND attname = 'number'"
+    ours = scalar(conn, f"SELECT EXISTS ({query})")
+    return int(scalar(conn, "SELECT coalesce(max(number), 0) FROM migrations")) if ours else 0
+
+
+def tables_with_data(conn: Connection) -> list[str]:
+    """In a database that is not Atgarsis's, every table counts."""
+    tables = column(conn, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1")
+    if not schema_number(conn):
+        return tables
+    any_row = sql.SQL("SELECT FROM {} LIMIT 1")
+    kept = (table for table in tables if table not in BOOKKEEPING)
+    return [table for table in kept if conn.execute(any_row.format(sql.Identifier(table))).rowcount]
+
+
+@contextmanager
+def closed_to_commands(conn: Connection) -> Iterator[bool]:
+    """Every command migrates first, so none starts during the block. Says whether one is running already."""
+    conn.execute("SELECT pg_advisory_lock(hashtextextended('migrating', 0))")
+    try:
+        query = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        yield bool(scalar(conn, query, [APPLICATION]))
+    finally:
+        unlock(conn, "migrating")
+
+
+def waiting_since(conn: Connection) -> datetime | None:
+    """When an article that still waits to be matched or scored was stored: the earliest of a sample."""
+    since: datetime | None = scalar(
+        conn,
+        """SELECT min(stored_at) FROM articles
+           WHERE id = ANY(ARRAY((SELECT article FROM unmatched ORDER BY id LIMIT 1000) UNION ALL
+                                (SELECT article FROM counts WHERE flags & 1 <> 0 ORDER BY published LIMIT 1000)))""",
+    )
+    return since
+
+
+def set_aside(conn: Connection, versions: Collection[int], most: int | None = None) -> list[SetAside]:
+    rows = conn.execute(
+        """SELECT url, tool, error FROM attempts
+           JOIN articles ON articles.id = article JOIN tool_versions ON tool_versions.id = tool_version
+           WHERE tool_version = ANY(%s::int[])
+             AND EXISTS (SELECT FROM counts WHERE (counts.article, counts.tool_version)
+                                                  = (attempts.article, attempts.tool_version) AND flags & 2 <> 0)
+           ORDER BY published DESC LIMIT %s""",
+        [list(versions), most],
+    )
+    return [SetAside(*row) for row in rows]
+
+
+def forget_failures(conn: Connection) -> set[int]:
+    """Of the articles that were set aside, which it gives. They are pending again once recounted."""
+    return set(column(conn, "DELETE FROM attempts WHERE tries >= %s RETURNING article", [MAX_TRIES]))
+
+
+def last_heartbeat(conn: Connection) -> datetime | None:
+    """A worker that is stopped properly takes its heartbeat with it."""
+    seen: datetime | None = scalar(conn, "SELECT max(seen_at) FROM workers")
+    return seen
+
+
+def forget_silent_workers(conn: Connection, now: datetime) -> None:
+    conn.execute("DELETE FROM workers WHERE seen_at < %s - interval '1 minute'", [now])
+
+
+def forget_runs(conn: Connection, before: datetime) -> None:
+    conn.execute("DELETE FROM runs WHERE started_at < %s", [before])

@@ -1,0 +1,1 @@
+"""The worker's runs, the requests made of it, and its alerts."""

@@ -1,0 +1,70 @@
+"""Heavy work that the dashboard asks the worker for."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from store.errors import UserError
+from store.postgres.connection import Connection
+
+MOST_WAITING = 100
+LONGEST_ARGUMENT = 2000
+
+
+class Job(StrEnum):
+    CRAWL = "crawl"
+    """The argument is a portal's name, or empty for all."""
+    ADD_ARTICLE = "add_article"
+    """The argument is its address."""
+    VALIDATE = "validate"
+    """Runs the tools over what the team has coded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    id: int
+    job: Job
+    argument: str
+    asked_by: str
+    asked_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    outcome: str | None
+    failed: bool
+
+
+def ask(conn: Connection, job: Job, argument: str, who: str, now: datetime) -> None:
+    """Asking again for what is already waiting changes nothing."""
+    if len(argument.encode()) > LONGEST_ARGUMENT:
+        raise UserError(f"That is longer than {LONGEST_ARGUMENT} characters.")
+    if len(waiting(conn, list(Job))) >= MOST_WAITING:
+        raise UserError(f"{MOST_WAITING} requests are already waiting for the worker. Try again when they are done.")
+    conn.execute(
+        "INSERT INTO requests (job, argument, asked_by, asked_at) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
+        [job.value, argument, who, now],
+    )
+
+
+def waiting(conn: Connection, jobs: Collection[Job]) -> list[Request]:
+    """Oldest first, those that a killed worker had started included."""
+    return _select(conn, "finished_at IS NULL AND job = ANY(%s) ORDER BY id", [job.value for job in jobs])
+
+
+def recent(conn: Connection, jobs: Collection[Job], limit: int = 10) -> list[Request]:
+    return _select(conn, "job = ANY(%s) ORDER BY id DESC LIMIT %s", [job.value for job in jobs], limit)
+
+
+def _select(conn: Connection, clause: str, *params: object) -> list[Request]:
+    columns = "id, job, argument, asked_by, asked_at, started_at, finished_at, outcome, failed"
+    rows = conn.execute(f"SELECT {columns} FROM requests WHERE {clause}", params)
+    return [Request(id_, Job(job), *rest) for id_, job, *rest in rows]
+
+
+def start(conn: Connection, request: int, now: datetime) -> None:
+    conn.execute("UPDATE requests SET started_at = %s WHERE id = %s", [now, request])
+
+
+def finish(conn: Connection, request: int, now: datetime, outcome: str, failed: bool) -> None:
+    query = "UPDATE requests SET finished_at = %s, outcome = %s, failed = %s WHERE id = %s"
+    conn.execute(query, [now, outcome, failed, request])

@@ -1,0 +1,58 @@
+"""What the workers have done, and whether they are alive."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from store.postgres.connection import Connection, scalar
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    job: str
+    started_at: datetime
+    finished_at: datetime | None
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Heartbeat:
+    name: str
+    seen_at: datetime
+    trouble: str | None
+    """Why it cannot score."""
+
+
+def start(conn: Connection, job: str, now: datetime) -> int:
+    return int(scalar(conn, "INSERT INTO runs (job, started_at) VALUES (%s, %s) RETURNING id", [job, now]))
+
+
+def finish(conn: Connection, run: int, now: datetime, error: str | None = None) -> None:
+    conn.execute("UPDATE runs SET finished_at = %s, error = %s WHERE id = %s", [now, error, run])
+
+
+def last_finished(conn: Connection, job: str) -> Run | None:
+    """A run that was killed or stopped halfway never finished."""
+    row = conn.execute(
+        """SELECT job, started_at, finished_at, error FROM runs WHERE job = %s AND finished_at IS NOT NULL
+           ORDER BY started_at DESC LIMIT 1""",
+        [job],
+    ).fetchone()
+    return Run(*row) if row else None
+
+
+def beat(conn: Connection, heartbeat: Heartbeat) -> None:
+    conn.execute(
+        """INSERT INTO workers VALUES (%s, %s, %s)
+           ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, trouble = excluded.trouble""",
+        [heartbeat.name, heartbeat.seen_at, heartbeat.trouble],
+    )
+
+
+def sign_off(conn: Connection, name: str) -> None:
+    conn.execute("DELETE FROM workers WHERE name = %s", [name])
+
+
+def live_workers(conn: Connection, now: datetime) -> list[Heartbeat]:
+    """A worker reports every few seconds."""
+    query = "SELECT name, seen_at, trouble FROM workers WHERE seen_at > %s - interval '1 minute' ORDER BY name"
+    return [Heartbeat(*row) for row in conn.execute(query, [now])]

@@ -1,0 +1,38 @@
+"""A tool's figures on the test sets, which choose nothing."""
+
+from pathlib import Path
+
+from scoring.tone.model.manifest import NEWS, ShippedAlpha
+from scoring.tone.tool import ToneTool
+from scoring.validation.agreement import agreement
+from store.errors import UserError
+from store.records import Tone
+from training import examples
+from training.examples import Cases
+
+
+def read_test_sets(data: Path, toward_company: Path) -> dict[str, Cases]:
+    return {
+        NEWS: examples.sentence_cases(examples.read_news(data, "test")),
+        "dutch-headlines": examples.sentence_cases(examples.read_dutch(data, "test")),
+        "toward-company": examples.company_cases(examples.read_written(toward_company)),
+    }
+
+
+def measure(tool: ToneTool, cases: Cases) -> ShippedAlpha:
+    passages, wanted = zip(*cases, strict=True)
+    given = [judgement.tone for judgement in tool.judge(passages)]
+    found = agreement(wanted, given)
+    if found is None:
+        raise UserError("A test set needs more than one tone.")
+    pairs = list(zip(wanted, given, strict=True))
+    return ShippedAlpha(
+        version=tool.version,
+        alpha=round(found.alpha, 3),
+        low=round(found.low, 3),
+        high=round(found.high, 3),
+        sentences=len(cases),
+        accuracy=round(sum(first == second for first, second in pairs) / len(cases), 3),
+        bias=round(100 * (sum(given) - sum(wanted)) / len(cases), 1),
+        confusion=tuple(tuple(pairs.count((row, column)) for column in Tone) for row in Tone),
+    )
