@@ -17,7 +17,7 @@ from store.records import Span
 from tests.conftest import SHARED_DATA
 from training.examples import company_cases, read_news, read_written
 
-TOWARD_COMPANY = Path(__file__).parents[1] / "tests" / "scoring" / "tone" / "toward-company.txt"
+TOWARD_COMPANY = Path(__file__).parents[1] / "tests" / "scoring" / "tone" / "model" / "toward-company.txt"
 
 
 def named(passages, form, seed, *, targeted):

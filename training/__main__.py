@@ -18,7 +18,7 @@ def retrain(
     articles: Annotated[Path, typer.Option(help="The folder of articles, from the data folder.")] = Path("../text"),
     work: Annotated[Path, typer.Option(help="Checkpoints. Empty it to start afresh.")] = Path("build/training"),
     toward_company: Annotated[Path, typer.Option(exists=True, help="Test cases of tone toward a company.")] = Path(
-        "tests/scoring/tone/toward-company.txt"
+        "tests/scoring/tone/model/toward-company.txt"
     ),
     train: Annotated[bool, typer.Option(help="With --no-train, only measure the present weights.")] = True,
 ) -> None:

@@ -10,7 +10,7 @@ from scoring.validation.team import judge_coded
 from store.review import coding
 from store.worker import requests
 from store.worker.requests import Job
-from tests.newsroom import Keywords
+from tests.invented_news import Keywords
 from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
 TOOL = Keywords("lexicon")

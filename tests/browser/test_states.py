@@ -13,7 +13,7 @@ from scoring.companies.starter import starter_companies
 from store.news import companies
 from store.postgres.connection import scalar
 from tests.dashboard.pages import agency
-from tests.newsroom import track
+from tests.invented_news import track
 
 
 def test_the_first_run_says_what_to_do_and_every_page_opens(analyst, conn):

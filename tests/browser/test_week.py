@@ -11,7 +11,7 @@ from scoring.companies.editing import save_company
 from store.news import companies
 from store.worker import requests
 from tests.dashboard.pages import agency
-from tests.newsroom import BAD, article
+from tests.invented_news import BAD, article
 
 
 def test_adding_a_client_shows_its_matches_and_then_its_history(analyst, conn):

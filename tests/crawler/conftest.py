@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.crawler.newsstand import Newsstand
+from tests.crawler.crawl_rig import Newsstand
 
 
 @pytest.fixture

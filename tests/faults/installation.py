@@ -22,7 +22,7 @@ from store.scoring import backlog
 from tests.browser.analyst import free_port
 from tests.crawler.loopback import LoopbackPortal
 from tests.faults.news import COMPANIES
-from tests.newsroom import track
+from tests.invented_news import track
 
 TAMPERING = Path(__file__).parent / "tampering"
 PATIENCE = 180

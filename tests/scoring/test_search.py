@@ -8,7 +8,7 @@ from scoring.search import BadQuery, find, read_query, tsquery
 from store.news import search
 from store.news.search import Filters
 from store.postgres.connection import connect
-from tests.newsroom import NOW, article, publish, track
+from tests.invented_news import NOW, article, publish, track
 
 ALWAYS = Filters(date(2000, 1, 1), date(2100, 1, 1))
 TITLES = ["Skirtos baudos", "Bankui teko bauda", "„Zentvo“ investuoja", "„Rytmetis“ ir žmonės", "„Kredbank“ paskolos"]

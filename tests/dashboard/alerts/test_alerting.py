@@ -18,7 +18,7 @@ from scoring.pipeline.ingest import admit
 from store.crawling.failures import Trouble
 from store.crawling.health import State, Verdict, save_verdict
 from store.worker import alerts
-from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, numbers, process, track
+from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, numbers, process, track
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 LETTER = asdict(Letter("test", "en", "Labas", (), ""))

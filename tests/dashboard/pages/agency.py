@@ -6,7 +6,7 @@ from scoring.pipeline.ingest import admit
 from store.crawling import health
 from store.records import Company
 from store.worker import runs
-from tests.newsroom import BAD, GOOD, PLAIN, Keywords, article, process, track
+from tests.invented_news import BAD, GOOD, PLAIN, Keywords, article, process, track
 
 TOOL = "lexicon"
 CRISIS = "„Rytmetis“ atšaukia varškę"

@@ -4,7 +4,7 @@ import random
 from datetime import date, datetime, timedelta
 
 from store.records import VILNIUS
-from tests.newsroom import BAD, GOOD, PLAIN, article, publish, track
+from tests.invented_news import BAD, GOOD, PLAIN, article, publish, track
 
 PORTALS = ("aidas", "verslo-balsas", "kauno-naujienos")
 

@@ -18,7 +18,7 @@ from store.errors import UserError
 from store.postgres.connection import connect
 from store.review import reports
 from tests.dashboard.report.seed import seed
-from tests.newsroom import BAD, GOOD, NOW, SCOPE, article, publish, track
+from tests.invented_news import BAD, GOOD, NOW, SCOPE, article, publish, track
 
 DECEMBER = date(2026, 12, 1)
 

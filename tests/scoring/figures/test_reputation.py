@@ -11,7 +11,7 @@ from scoring.figures.reputation import by_portal, group_reputation, ranking
 from scoring.figures.scope import LENGTHS, Window, window_ending
 from scoring.pipeline.ingest import admit
 from store.scoring.counts import Flag
-from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
+from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
 TITLE = "„Vėjūnos“ naujienos"
 

@@ -6,7 +6,7 @@ import pytest
 from scoring.figures.spikes import spikes
 from scoring.pipeline.ingest import admit
 from scoring.pipeline.match import match_next
-from tests.newsroom import BAD, NOW, SCOPE, article, publish, track
+from tests.invented_news import BAD, NOW, SCOPE, article, publish, track
 from tests.scoring.figures.simulations import crises_caught, false_alarms_a_year
 
 

@@ -8,7 +8,7 @@ from scoring.validation.sampling import draw
 from store.records import Tone
 from store.review import coding
 from store.review.coding import Unit
-from tests.newsroom import NOW, article, publish, track
+from tests.invented_news import NOW, article, publish, track
 
 # The keyword tool misses the good news that lacks its keyword.
 LINES = ("Pelnas augo {} kartą.", "Laimėtas {} apdovanojimas.", "Skirta {} eurų bauda.", "Posėdis vyks {} salėje.")

@@ -24,7 +24,7 @@ from store.review import coding
 from store.review.coding import Unit
 from store.review.corrections import Correction, Kind, Signature
 from store.scoring import tones
-from tests.newsroom import NOW, SCOPE, Keywords, article, process, publish, track
+from tests.invented_news import NOW, SCOPE, Keywords, article, process, publish, track
 from tests.scoring.validation.coverage import code_a_sample, cover
 
 

@@ -10,8 +10,8 @@ from store.crawling import portals, raw_pages
 from store.crawling.crawls import CrawlKind
 from store.errors import UserError
 from store.postgres import locks
+from tests.crawler.crawl_rig import wait_until
 from tests.crawler.loopback import PARAGRAPHS, Reply, redirect
-from tests.crawler.newsstand import wait_until
 
 
 def test_a_day_of_polls_a_backfill_and_a_night(stand):

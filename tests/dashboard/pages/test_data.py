@@ -33,7 +33,7 @@ from store.postgres.connection import snapshot
 from store.records import Span, Tone
 from store.review.corrections import Correction, Kind, Signature
 from tests.dashboard.pages import agency
-from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, track
+from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, track
 
 
 @pytest.fixture

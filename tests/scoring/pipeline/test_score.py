@@ -10,7 +10,7 @@ from scoring.tone.tool import ToolUnavailable
 from store.postgres.connection import connect
 from store.records import Judgement, Tone
 from store.scoring import counts, tones
-from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, Failing, Keywords, article, process, publish, track
+from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, Failing, Keywords, article, process, publish, track
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from scoring.pipeline.ingest import admit
 from store.postgres.connection import connect
 from store.records import Tone
 from store.review.corrections import Correction, Kind, Signature
-from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
+from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
 FIXED = (
     "company,articles,stories,positive_articles,negative_articles,neutral_articles,"

@@ -11,8 +11,8 @@ from store.crawling import portals
 from store.crawling.crawls import recent_runs
 from store.postgres import locks
 from store.records import VILNIUS, day_of
+from tests.crawler.crawl_rig import wait_until
 from tests.crawler.loopback import Reply, article_page
-from tests.crawler.newsstand import wait_until
 
 
 def start_crawl(stand, arguments=("crawl",)):

@@ -10,7 +10,7 @@ from scoring.pipeline.corrections import correct, orphans, undo
 from store.errors import UserError
 from store.records import Tone
 from store.review.corrections import Correction, Kind, Signature
-from tests.newsroom import BAD, NOW, PLAIN, SCOPE, Keywords, article, process, publish, track
+from tests.invented_news import BAD, NOW, PLAIN, SCOPE, Keywords, article, process, publish, track
 
 SIGNED = Signature("analitikė", NOW, "ironija")
 STORY = article("„Vėjūnos“ ir „Girvalčio“ naujienos", BAD, PLAIN, "„Vėjūnai“ skirta bauda.")

@@ -7,7 +7,7 @@ from atgarsis.settings import Settings
 from atgarsis.worker import schedule
 from atgarsis.worker.maintenance import Chores
 from store.worker import runs
-from tests.newsroom import GOOD, NOW, article, publish, track
+from tests.invented_news import GOOD, NOW, article, publish, track
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from store.crawling.failures import Trouble
 from store.crawling.health import State, Verdict
 from store.worker import alerts, runs
 from tests.crawler.loopback import LoopbackPortal
-from tests.newsroom import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, publish, track
+from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, publish, track
 
 HOUR = timedelta(hours=1)
 

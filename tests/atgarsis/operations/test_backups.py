@@ -20,7 +20,7 @@ from store.postgres.connection import Database, column, connect
 from store.postgres.dumps import Clients
 from store.postgres.migrate import migrate
 from store.worker import runs
-from tests.newsroom import BAD, GOOD, NOW, article, process, publish, track
+from tests.invented_news import BAD, GOOD, NOW, article, process, publish, track
 
 
 def everything(url):

@@ -1,4 +1,4 @@
-"""Adds this schema's dump to `dumps`, with the figures that it gave: `python -m tests.store.make_dump`.
+"""Adds this schema's dump to `dumps`, with the figures that it gave: `python -m tests.upgrades.make_dump`.
 
 Run it at each release that has a new migration, and keep the older dumps. Everything in them is invented.
 """

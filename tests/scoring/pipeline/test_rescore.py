@@ -20,7 +20,19 @@ from store.records import Judgement, Tone
 from store.review import coding
 from store.review.corrections import Correction, Kind, Signature
 from store.scoring import tones
-from tests.newsroom import BAD, GOOD, NOW, SCOPE, Failing, Keywords, article, begin_rescoring, process, publish, track
+from tests.invented_news import (
+    BAD,
+    GOOD,
+    NOW,
+    SCOPE,
+    Failing,
+    Keywords,
+    article,
+    begin_rescoring,
+    process,
+    publish,
+    track,
+)
 
 SIGNED = Signature("analitikė", NOW)
 FINED = "„Vėjūnai“ skirta bauda."

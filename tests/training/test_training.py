@@ -42,7 +42,7 @@ def test_a_broken_line_is_refused(line):
 
 
 def test_our_sentences_are_many_and_apart_from_the_test_cases():
-    tested = examples.read_written(Path(__file__).parents[1] / "tone" / "toward-company.txt")
+    tested = examples.read_written(Path(__file__).parents[1] / "scoring" / "tone" / "model" / "toward-company.txt")
     texts = {example.text for example in WRITTEN}
     assert len(texts) >= 6000
     assert not texts & {example.text for example in tested}

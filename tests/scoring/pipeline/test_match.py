@@ -10,7 +10,7 @@ from store.errors import UserError
 from store.news import articles
 from store.records import Company
 from store.scoring import mentions
-from tests.newsroom import BAD, GOOD, NOW, PLAIN, SCOPE, article, process, publish, track
+from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, process, publish, track
 
 
 def articles_of(conn, company):

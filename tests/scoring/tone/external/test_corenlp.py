@@ -11,8 +11,8 @@ from scoring.tone.external.translation import Translator
 from scoring.tone.tool import Passage, ToolUnavailable
 from store.errors import UserError
 from store.scoring import counts, tones
-from tests.newsroom import NOW, article, process, publish, track
-from tests.scoring.tone_tools.services import KEY, CoreNlp, Google, google_error, serving
+from tests.invented_news import NOW, article, process, publish, track
+from tests.scoring.tone.external.services import KEY, CoreNlp, Google, google_error, serving
 
 
 @pytest.fixture
