@@ -14,11 +14,11 @@ from datetime import timedelta
 
 from scoring.companies.editing import save_company
 from scoring.pipeline import match, score
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.news.articles import FIELDS
 from store.postgres.connection import scalar
-from store.postgres.locks import writing
-from store.records import Article, Company, Judgement, Tone
+from store.postgres.locks import write_lock
+from store.records import Article, Company, Prediction, Tone
 from training.examples import WRITTEN, read_written
 
 MOST_INVENTED = 100_000
@@ -37,9 +37,9 @@ class Hashes:
     version: str
     reads_target: bool = True
 
-    def judge(self, passages):
+    def predict(self, passages):
         tones = (Tone((0, 0, -1, 1)[zlib.crc32(passage.text.encode()) % 4]) for passage in passages)
-        return [Judgement(tone, tone, (0.2, 0.6, 0.2)) for tone in tones]
+        return [Prediction(tone, tone, (0.2, 0.6, 0.2)) for tone in tones]
 
 
 def invent(count, end, days=730, tracked_share=1 / 6, seed=0):
@@ -86,12 +86,12 @@ def build(conn, count, tool, now):
     articles, storing = invent(stored, now), 0.0
     while batch := list(itertools.islice(articles, 1000)):
         started = time.perf_counter()
-        admit(conn, batch, now)
+        ingest_articles(conn, batch, now)
         storing += time.perf_counter() - started
     seconds = {"Storing": storing} if stored == count else {}
     if stored < count:
         repeat(conn, stored, count)
-    with writing(conn):
+    with write_lock(conn):
         for company in COMPANIES:
             save_company(conn, company)
     for portal in PORTALS:
@@ -100,7 +100,7 @@ def build(conn, count, tool, now):
         )
     conn.execute("INSERT INTO covered_days SELECT name, %s::date - generate_series(1, 730) FROM portals", [now])
     conn.execute("ANALYZE")
-    version = score.enrol(conn, Hashes(tool.name, tool.version))
+    version = score.register_tool(conn, Hashes(tool.name, tool.version))
     stages = {
         "Matching against 500 companies": lambda: match.match_next(conn, "lt"),
         "Scoring, the model apart": lambda: score.score_next(conn, Hashes(tool.name, tool.version), version),

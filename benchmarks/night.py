@@ -74,7 +74,7 @@ def main(runs):
             print(f"| {stored:,} articles, {passages:,} passages | {time.perf_counter() - started:.0f} | {peak:.0f} |")
             for run in range(1, runs + 1):
                 publish_tracked(portal, TRACKED + run - 1, real[(TRACKED + run) % len(real)])
-                requests.ask(conn, requests.Job.CRAWL, "", "benchmark", now())
+                requests.ask(conn, requests.RequestKind.CRAWL, "", "benchmark", now())
                 started, peak = time.perf_counter(), largest_until_done(conn, worker)
                 if run in (1, runs // 2, runs):
                     print(f"| run {run}, one more article | {time.perf_counter() - started:.0f} | {peak:.0f} |")

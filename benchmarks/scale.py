@@ -14,9 +14,9 @@ from pathlib import Path
 from atgarsis.wiring.database import now
 from benchmarks import archive
 from benchmarks.processes import measure
-from dashboard.pages.shared.data import situation
-from dashboard.request import Site, Visit
-from dashboard.url_state import Address
+from dashboard.pages.shared.data import work_status
+from dashboard.request import RequestContext, Site
+from dashboard.url_state import UrlState
 from scoring.companies import editing
 from scoring.pipeline import match
 from scoring.tone.lexicons.business import business_lexicon
@@ -72,9 +72,9 @@ def prepare(home, size):
 
 def load_page(database, view, path):
     with database.connection() as conn:
-        visit = Visit(database, Site((TOOL.name,)), Address.of(path), now())
-        situation(conn, visit)
-        view.load(conn, visit)
+        ctx = RequestContext(database, Site((TOOL.name,)), UrlState.of(path), now())
+        work_status(conn, ctx)
+        view.load(conn, ctx)
 
 
 def pages(database):

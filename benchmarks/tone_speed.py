@@ -30,7 +30,7 @@ def baseline():
 
 def ours(name):
     tool = builtin_tool(name, ModelOptions())
-    return lambda texts: tool.judge([Passage(text) for text in texts])
+    return lambda texts: tool.predict([Passage(text) for text in texts])
 
 
 def main(size=512):

@@ -46,11 +46,11 @@ def main(size=1000):
         ("another name in no quotation marks, whole sentence", "{}", False),
     ):
         both = [passage for seed in (1, 2) for passage in named(cases, form, seed, targeted=targeted)]
-        judged = tool.judge(both)
+        judged = tool.predict(both)
         print(f"| {title} | {changed(judged[: len(cases)], judged[len(cases) :])} |", flush=True)
-    usual = tool.judge(news)
+    usual = tool.predict(news)
     with patch("scoring.tone.model.cascade.claim_hardware", return_value=FULL_PRECISION):
-        precise = builtin_tool("default", ModelOptions()).judge(news)
+        precise = builtin_tool("default", ModelOptions()).predict(news)
     print(f"| float32 instead of this machine's best | {changed(usual, precise)} |")
 
 

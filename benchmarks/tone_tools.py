@@ -61,7 +61,7 @@ def define_tools(folder):
 def measure(tool, language):
     test = rows(language, "test")
     cases = [Case("", {"": Tone[row["label"].upper()]}) for row in test]
-    answers = Answers.of_judgements(tool.judge([Passage(row["text"]) for row in test]))
+    answers = Answers.of_predictions(tool.predict([Passage(row["text"]) for row in test]))
     found = report(Study(cases, {tool.name: answers})).tools[tool.name]
     alpha = found.agreement
     return f"{alpha.alpha:.2f} [{alpha.low:.2f}, {alpha.high:.2f}] | {found.weighted.f1:.2f}"

@@ -6,13 +6,13 @@ from datetime import datetime
 from enum import StrEnum
 
 from crawler.portals.definition import Portal
-from store.crawling.crawls import CrawlKind, Run
-from store.crawling.health import Verdict
+from store.crawling.crawls import CrawlKind, CrawlRun
+from store.crawling.health import Diagnosis
 from store.crawling.raw_pages import Retention
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class CrawlJob:
     kind: CrawlKind
     portals: tuple[Portal, ...]
     now: datetime
@@ -54,11 +54,11 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class PortalResult:
     """The last word on a portal."""
 
     portal: str
-    verdict: Verdict
-    run: Run | None = None
+    verdict: Diagnosis
+    run: CrawlRun | None = None
     findings: tuple[str, ...] = ()
     """Of a check, line by line."""

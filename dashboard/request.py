@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dashboard.access import Person, SignIn
 from dashboard.presentation.locale import LANGUAGES, Locale
-from dashboard.url_state import Address
+from dashboard.url_state import UrlState
 from scoring.figures.scope import Scope
 from store.postgres.connection import Database
 from store.records import day_of
@@ -27,10 +27,10 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Visit:
+class RequestContext:
     database: Database
     site: Site
-    address: Address
+    address: UrlState
     now: datetime
     person: Person | None = None
     """None where there is no sign-in."""

@@ -16,12 +16,12 @@ EARLIEST, LATEST = date(1995, 1, 1), date(2100, 1, 1)
 LARGEST_NUMBER = 2**63 - 1
 
 
-class BadAddress(Exception):
+class BadUrl(Exception):
     """Its message is the name of the part that cannot be read."""
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class UrlState:
     path: str
     query: Mapping[str, Sequence[str]]
 
@@ -41,7 +41,7 @@ class Address:
         default = next(iter(options)) if default is None else default
         chosen = self.get(name, default)
         if chosen != default and chosen not in options:
-            raise BadAddress(name)
+            raise BadUrl(name)
         return chosen
 
     def switch(self, name: str) -> bool:
@@ -50,7 +50,7 @@ class Address:
     def numbers(self, name: str) -> list[int]:
         given = self.all(name)
         if not all(each.isdecimal() and len(each) < len(str(LARGEST_NUMBER)) for each in given):
-            raise BadAddress(name)
+            raise BadUrl(name)
         return list(dict.fromkeys(map(int, given)))
 
     def number(self, name: str) -> int | None:
@@ -60,9 +60,9 @@ class Address:
         try:
             day = date.fromisoformat(self.get(name)) if self.get(name) else None
         except ValueError:
-            raise BadAddress(name) from None
+            raise BadUrl(name) from None
         if day and not EARLIEST <= day <= LATEST:
-            raise BadAddress(name)
+            raise BadUrl(name)
         return day
 
     def scope(self, today: date, tools: Sequence[str]) -> Scope:

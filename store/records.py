@@ -34,7 +34,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class Prediction:
     """What a tone tool says of one passage."""
 
     tone: Tone

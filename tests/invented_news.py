@@ -7,8 +7,8 @@ from datetime import datetime
 from scoring.companies.editing import save_company
 from scoring.figures.scope import Scope
 from scoring.pipeline import match, score
-from scoring.pipeline.ingest import admit
-from store.records import VILNIUS, Article, Company, Judgement, Tone
+from scoring.pipeline.ingest import ingest_articles
+from store.records import VILNIUS, Article, Company, Prediction, Tone
 
 NOW = datetime(2027, 1, 2, 12, tzinfo=VILNIUS)
 SCOPE = Scope(NOW.date(), "keywords")
@@ -25,19 +25,19 @@ class Keywords:
     reads_target: bool = True
     asked: list = field(default_factory=list)
 
-    def judge(self, passages):
+    def predict(self, passages):
         self.asked += passages
         texts = [each.text[each.target[0].end :].split(",")[0] if each.target else each.text for each in passages]
-        return [Judgement(Tone(tone), tone) for tone in (("augo" in text) - ("bauda" in text) for text in texts)]
+        return [Prediction(Tone(tone), tone) for tone in (("augo" in text) - ("bauda" in text) for text in texts)]
 
 
 class Failing(Keywords):
     failure = ValueError("cannot read it")
 
-    def judge(self, passages):
+    def predict(self, passages):
         if any(BAD in passage.text for passage in passages):
             raise self.failure
-        return super().judge(passages)
+        return super().predict(passages)
 
 
 def article(title, *paragraphs, published=NOW, portal="aidas", url=None, **more):
@@ -53,14 +53,14 @@ def track(conn, name, **more):
 
 def publish(conn, *articles, tool=None):
     """Stores, matches and scores them, and gives their ids."""
-    ids = [admission.id for admission in admit(conn, articles, NOW)]
+    ids = [admission.id for admission in ingest_articles(conn, articles, NOW)]
     process(conn, tool)
     return ids
 
 
 def process(conn, tool=None):
     tool = tool or Keywords()
-    version = score.enrol(conn, tool)
+    version = score.register_tool(conn, tool)
     while match.match_next(conn, "lt") or score.score_next(conn, tool, version):
         pass
 
@@ -68,7 +68,7 @@ def process(conn, tool=None):
 def begin_rescoring(conn, batches=0, tool=None):
     """A second version arrives, or goes on, and scores only so many batches."""
     tool = tool or Keywords(version="2")
-    version = score.enrol(conn, tool)
+    version = score.register_tool(conn, tool)
     match.match_next(conn, "lt")
     for _ in range(batches):
         score.score_next(conn, tool, version)

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from scoring.tone.model.encoder import Encoder, ReadBase
 from scoring.tone.model.hardware import claim_hardware
-from scoring.tone.model.matmul import Dense, multiplier
+from scoring.tone.model.matmul import Dense, matmul_for
 from scoring.tone.model.network import read_heads
 from scoring.tone.model.tokens import Tokens
 
@@ -65,10 +65,10 @@ class Learner:
     def _adapt(self, name: str, read: ReadBase) -> Dense:
         weight, bias = read()
         weight = weight.to(self.device, self._dtype)
-        forward = multiplier(weight, bias.to(self.device, self._dtype))
+        forward = matmul_for(weight, bias.to(self.device, self._dtype))
         if int(name.partition("_")[0]) < self._frozen:
             return forward
-        backward = multiplier(weight.T.contiguous(), None)
+        backward = matmul_for(weight.T.contiguous(), None)
         outputs, inputs = weight.shape
         down = self._learn(f"{name}_down", torch.randn(self._rank, inputs) / inputs**0.5)
         up = self._learn(f"{name}_up", torch.zeros(outputs, self._rank))

@@ -21,7 +21,7 @@ def read_test_sets(data: Path, toward_company: Path) -> dict[str, Cases]:
 
 def measure(tool: ToneTool, cases: Cases) -> ShippedAlpha:
     passages, wanted = zip(*cases, strict=True)
-    given = [judgement.tone for judgement in tool.judge(passages)]
+    given = [prediction.tone for prediction in tool.predict(passages)]
     found = agreement(wanted, given)
     if found is None:
         raise UserError("A test set needs more than one tone.")

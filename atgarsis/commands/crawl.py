@@ -11,8 +11,8 @@ from store.crawling.failures import list_reasons
 from store.errors import UserError
 
 if TYPE_CHECKING:
-    from crawler.job import Outcome
-    from store.crawling.crawls import Run
+    from crawler.job import PortalResult
+    from store.crawling.crawls import CrawlRun
 
 app = typer.Typer()
 portals_app = typer.Typer(help="The portals' definitions.", no_args_is_help=True, rich_markup_mode=None)
@@ -131,11 +131,11 @@ def _first_day(since: str | None, today: date) -> date | None:
     return day and max(day, EARLIEST)
 
 
-def _heading(outcome: "Outcome") -> str:
+def _heading(outcome: "PortalResult") -> str:
     return f"{outcome.portal}: {outcome.verdict.state}. {outcome.verdict.words}".rstrip()
 
 
-def _counts(run: "Run") -> str:
+def _counts(run: "CrawlRun") -> str:
     skipped = f"{run.skipped.total():,} skipped" + (f" ({list_reasons(run.skipped)})" if run.skipped else "")
     fallback = f", {run.fallback:,} by the fallback" if run.fallback else ""
     return f"{run.stored:,} stored, {run.revised:,} revised, {skipped}, {run.errors:,} errors{fallback}"

@@ -46,7 +46,7 @@ def export(
     from atgarsis.commands import options
     from atgarsis.settings import read_settings
     from atgarsis.wiring.database import now, open_database
-    from dashboard.exports.registry import Order, build
+    from dashboard.exports.registry import ExportRequest, build
     from dashboard.exports.writing import stream
     from scoring.companies.editing import choose_companies
     from scoring.figures.scope import LENGTHS, Scope
@@ -72,7 +72,7 @@ def export(
         )
         chosen = choose_companies(conn, company or (), group)
         pool = (" + ".join(each.name for each in chosen) if company else group or "all") if pooled else None
-        table = build(conn, kind, Order(scope, chosen, today, settings.language, pool, start, step))
+        table = build(conn, kind, ExportRequest(scope, chosen, today, settings.language, pool, start, step))
         if warning := options.unfinished_work(conn, scope):
             typer.echo(warning, err=True)
         put_out(stream(table, form), output)

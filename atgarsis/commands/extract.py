@@ -23,7 +23,7 @@ def extract(
     from atgarsis.settings import read_settings
     from crawler import extraction, limits
     from crawler.portals.definition import load_portals, portal_for
-    from store.crawling.failures import Trouble
+    from store.crawling.failures import FailureCode
     from store.errors import UserError
     from store.files.size_limit import read_within
 
@@ -38,7 +38,7 @@ def extract(
         with file.open("rb") as stream:
             content = read_within(stream, limits.PAGE_BYTES)
         if content is None:
-            typer.echo(json.dumps({"file": str(file), "skipped": Trouble.TOO_LARGE}, ensure_ascii=False))
+            typer.echo(json.dumps({"file": str(file), "skipped": FailureCode.TOO_LARGE}, ensure_ascii=False))
             continue
         _, html = html_to_unicode(None, content)
         outcome = extraction.extract(html, url, portal, datetime.now(UTC), settings.language)

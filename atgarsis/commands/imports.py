@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from scoring.pipeline.ingest import Outcome
+    from scoring.pipeline.ingest import SaveOutcome
 
 SUPERSEDED_LISTED = 20
 
@@ -59,7 +59,7 @@ def articles(
     _report("Articles", outcomes)
 
 
-def _report(what: str, outcomes: "Counter[Outcome]") -> None:
-    from scoring.pipeline.ingest import Outcome
+def _report(what: str, outcomes: "Counter[SaveOutcome]") -> None:
+    from scoring.pipeline.ingest import SaveOutcome
 
-    typer.echo(f"{what}: {', '.join(f'{outcomes[outcome]:,} {outcome}' for outcome in Outcome)}.")
+    typer.echo(f"{what}: {', '.join(f'{outcomes[outcome]:,} {outcome}' for outcome in SaveOutcome)}.")

@@ -18,12 +18,12 @@ def status(
 ) -> None:
     """Say whether all is well, and what to do if not. Exits non-zero when stale or failing."""
     from atgarsis.commands.options import one_of
-    from atgarsis.operations.status import NAMES, Level, examine
+    from atgarsis.operations.status import NAMES, Level, run_checks
     from atgarsis.settings import read_settings
     from atgarsis.wiring.database import now
 
     moment = now()
-    findings = examine(read_settings(), moment, [one_of(NAMES, name, "check") for name in only or NAMES])
+    findings = run_checks(read_settings(), moment, [one_of(NAMES, name, "check") for name in only or NAMES])
     worst = max((finding.level for _, finding in findings), default=Level.OK)
     well = worst < (Level.WARNING if strict else Level.FAILING)
     if as_json:
@@ -50,9 +50,9 @@ def retry() -> None:
     from atgarsis.wiring.database import open_database
     from scoring.pipeline.count import recount
     from store.postgres import maintenance
-    from store.postgres.locks import writing
+    from store.postgres.locks import write_lock
 
-    with open_database(read_settings()) as database, database.connection() as conn, writing(conn):
+    with open_database(read_settings()) as database, database.connection() as conn, write_lock(conn):
         recount(conn, articles := maintenance.forget_failures(conn))
     print(f"Articles pending again: {len(articles):,}. The worker or `atgarsis score` scores them.", file=sys.stderr)
 

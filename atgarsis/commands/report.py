@@ -28,7 +28,7 @@ def report(
     from atgarsis.commands import options
     from atgarsis.settings import read_settings
     from atgarsis.wiring.database import now, open_database
-    from dashboard.report.editions import Commission, editions_of, report_for
+    from dashboard.report.editions import ReportRequest, editions_of, report_for
     from scoring.companies.editing import choose_companies
     from scoring.figures.scope import Scope
     from scoring.mentions import name_key
@@ -48,7 +48,7 @@ def report(
         used = stored[0].tool if stored and not (tool or new_edition) else options.chosen_tool(conn, settings, tool)
         scope = Scope(day, used, portals=options.chosen_portals(conn, portal or (), moment.date()), focused=focused)
         rivals = tuple(choose_companies(conn, rival)) if rival else ()
-        asked = Commission(client, day, scope, language, settings.demo, rivals)
+        asked = ReportRequest(client, day, scope, language, settings.demo, rivals)
         if edition is None:
             given = report_for(conn, asked, "atgarsis report", moment, new_edition)
         elif edition <= len(stored):

@@ -16,7 +16,7 @@ from store.scoring import counts, mentions
 def score_everything(conn: Connection, settings: Settings) -> list[str]:
     """Also waits for the articles that a worker has in hand. Returns why tools could not run."""
     scorer = Scorer(settings, now)
-    scorer.enrol(conn)
+    scorer.register_tools(conn)
     match.queue_histories(conn, settings.language)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -40,8 +40,8 @@ def tone(
         passages = [
             _passage(line, settings.language, judge.reads_target) for line in lines[start : start + LINES_AT_ONCE]
         ]
-        for judgement in judge.judge(passages):
-            print(f"{judgement.tone.label}\t{judgement.score:z.3f}")
+        for prediction in judge.predict(passages):
+            print(f"{prediction.tone.label}\t{prediction.score:z.3f}")
         sys.stdout.flush()
 
 
@@ -55,7 +55,7 @@ def models() -> None:
     for name in settings.tone_tool_names:
         print(f"Preparing the tone tool {name}...", file=sys.stderr)
         tool = open_tool(settings, name)
-        tool.judge([])
+        tool.predict([])
         print(f"{tool.name}\t{tool.version}\tready")
 
 

@@ -79,5 +79,5 @@ def _with_tools(study: "Study", settings: "Settings", names: list[str]) -> "Stud
         starts = range(0, len(cases), CASES_AT_ONCE)
         steps = track(starts, "Scoring", console=console, transient=True, disable=not console.is_terminal)
         answers = [answer for start in steps for answer in ask(tool, cases[start : start + CASES_AT_ONCE])]
-        study = study.with_answers(tool.name, Answers.of_judgements(answers))
+        study = study.with_answers(tool.name, Answers.of_predictions(answers))
     return study

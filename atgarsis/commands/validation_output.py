@@ -9,18 +9,18 @@ from rich.console import Console
 from rich.table import Table
 
 from scoring.validation.agreement import RELIABLE, TENTATIVE, Agreement
-from scoring.validation.report import Pairs, Report, ToolReport
+from scoring.validation.report import Pairs, StudyReport, ToolReport
 from store.records import Tone
 
 NOTHING = "–"
 WORST_PRINTED = 3
 
 
-def as_json(whole: Report, units: Mapping[str, Report]) -> dict[str, Any]:
+def as_json(whole: StudyReport, units: Mapping[str, StudyReport]) -> dict[str, Any]:
     return _report(whole) | {"units": {unit: _report(part) for unit, part in units.items()}}
 
 
-def _report(report: Report) -> dict[str, Any]:
+def _report(report: StudyReport) -> dict[str, Any]:
     return {
         "coded": report.coded,
         "tools": {name: _tool(tool) for name, tool in report.tools.items()},
@@ -53,7 +53,7 @@ def _pairs(pairs: Pairs) -> list[dict[str, Any]]:
     return [{"first": first, "second": second} | _alpha(found) for (first, second), found in pairs.items()]
 
 
-def print_report(whole: Report, units: Mapping[str, Report]) -> None:
+def print_report(whole: StudyReport, units: Mapping[str, StudyReport]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 160
@@ -65,7 +65,7 @@ def print_report(whole: Report, units: Mapping[str, Report]) -> None:
     console.print(f"α is ordinal. From {TENTATIVE} a tool is fit for tentative conclusions; from {RELIABLE}, reliable.")
 
 
-def _tables(report: Report) -> list[Table]:
+def _tables(report: StudyReport) -> list[Table]:
     tools, among = report.tools.items(), report.among_coders
     return [
         _table(

@@ -10,13 +10,13 @@ from pathlib import Path
 from crawler.portals.definition import Portal, portal_for
 from scoring.language.dates import read_moment
 from scoring.language.tables import Row, read_table
-from scoring.pipeline.ingest import Outcome, admit, one_line
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles, one_line
 from store.crawling import frontier
 from store.errors import UserError
 from store.news import articles
 from store.news.identity import clean_url
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import VILNIUS, Article, day_of
 
 BATCH = 1000
@@ -46,10 +46,10 @@ def read_articles(file: Path, portals: Mapping[str, Portal], language: str) -> A
 
 def store_articles(
     conn: Connection, given: Sequence[Article], now: datetime, advance: Callable[[int], None]
-) -> Counter[Outcome]:
+) -> Counter[SaveOutcome]:
     """Stores all or none."""
-    outcomes: Counter[Outcome] = Counter()
-    with writing(conn):
+    outcomes: Counter[SaveOutcome] = Counter()
+    with write_lock(conn):
         for start in range(0, len(given), BATCH):
             batch = given[start : start + BATCH]
             known = articles.by_keys(conn, [article.key for article in batch])
@@ -57,7 +57,7 @@ def store_articles(
             merged = [
                 _merged(known[new.key].article, new, new.key in crawled) if new.key in known else new for new in batch
             ]
-            outcomes.update(admission.outcome for admission in admit(conn, merged, now))
+            outcomes.update(admission.outcome for admission in ingest_articles(conn, merged, now))
             advance(len(batch))
     return outcomes
 

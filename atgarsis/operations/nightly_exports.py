@@ -4,7 +4,7 @@ from pathlib import Path
 
 from atgarsis.settings import Settings
 from atgarsis.settings.delivery import listed
-from dashboard.exports.registry import Order, build
+from dashboard.exports.registry import ExportRequest, build
 from dashboard.exports.writing import save, stream
 from scoring.figures.scope import Scope
 from store.news import companies
@@ -17,6 +17,8 @@ def drop_tables(settings: Settings, folder: Path, database: Database, clock: Clo
     folder, form, today = settings.home / folder.expanduser(), settings.export_format, day_of(clock())
     folder.mkdir(parents=True, exist_ok=True)
     with database.connection() as conn, snapshot(conn):
-        order = Order(Scope(today, settings.tone_tool_names[0]), companies.tracked(conn), today, settings.language)
+        order = ExportRequest(
+            Scope(today, settings.tone_tool_names[0]), companies.tracked(conn), today, settings.language
+        )
         for kind in listed(settings.export_tables):
             save(stream(build(conn, kind, order), form), folder / f"atgarsis-{kind}{form.suffix}")

@@ -8,11 +8,11 @@ from enum import IntEnum
 
 from atgarsis.operations import backups
 from atgarsis.settings import Settings
-from atgarsis.wiring.crawling import Selection, select_portals
+from atgarsis.wiring.crawling import PortalSelection, select_portals
 from atgarsis.wiring.database import open_database
 from atgarsis.worker import schedule
 from store.crawling import health
-from store.crawling.health import State
+from store.crawling.health import HealthState
 from store.errors import UserError
 from store.postgres import maintenance
 from store.postgres.connection import Connection
@@ -43,7 +43,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Examination:
+class CheckContext:
     conn: Connection
     settings: Settings
     now: datetime
@@ -60,13 +60,15 @@ class Examination:
         return max((each.last_success for each in self.portals.values() if each and each.last_success), default=None)
 
 
-def examine(settings: Settings, now: datetime, only: Collection[str]) -> list[tuple[str, Finding]]:
+def run_checks(settings: Settings, now: datetime, only: Collection[str]) -> list[tuple[str, Finding]]:
     """Each check's findings, under its name. A database that is out of reach is always reported."""
     chosen = select_portals(settings)
     try:
         with open_database(settings) as database, database.connection() as conn:
             workers = runs.live_workers(conn, now)
-            exam = Examination(conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers)))
+            exam = CheckContext(
+                conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers))
+            )
             found = [(name, finding) for name, check in CHECKS.items() if name in only for finding in check(exam)]
     except (UserError, OSError) as error:
         found = [("database", Finding(Level.FAILING, str(error)))]
@@ -74,7 +76,7 @@ def examine(settings: Settings, now: datetime, only: Collection[str]) -> list[tu
 
 
 def _crawled(
-    conn: Connection, chosen: Selection, now: datetime, has_worker: bool
+    conn: Connection, chosen: PortalSelection, now: datetime, has_worker: bool
 ) -> dict[str, health.PortalHealth | None]:
     """A running worker's choice of portals holds: whoever asks may not have its settings."""
     known = {portal.name: portal for portal in health.portal_health(conn, now)}
@@ -84,13 +86,13 @@ def _crawled(
     return {name: known.get(name) for name in names}
 
 
-def _database(exam: Examination) -> Iterator[Finding]:
+def _database(exam: CheckContext) -> Iterator[Finding]:
     held, major = maintenance.contents(exam.conn), exam.conn.info.server_version // 10_000
     place = "at ATGARSIS_DATABASE_URL" if exam.settings.database_url else f"in {exam.settings.home}"
     yield Finding(Level.OK, f"{held}, {held.size / GIGABYTE:.2f} GB; PostgreSQL {major} {place}.")
 
 
-def _worker(exam: Examination) -> Iterator[Finding]:
+def _worker(exam: CheckContext) -> Iterator[Finding]:
     """Someone who runs `crawl` and `score` by hand needs none; the other checks say when that is overdue."""
     seen = maintenance.last_heartbeat(exam.conn)
     if exam.workers:
@@ -101,7 +103,7 @@ def _worker(exam: Examination) -> Iterator[Finding]:
         yield Finding(Level.WARNING, "No worker is running, so nothing is crawled or scored by itself.", START)
 
 
-def _crawl(exam: Examination) -> Iterator[Finding]:
+def _crawl(exam: CheckContext) -> Iterator[Finding]:
     last = exam.last_crawl
     advice = "See the portals, and the worker's log." if exam.workers else f"{START} Or run `atgarsis crawl`."
     latest_runs = [each.last_run for each in exam.portals.values() if each and each.last_run]
@@ -117,13 +119,13 @@ def _crawl(exam: Examination) -> Iterator[Finding]:
         yield Finding(Level.FAILING, "Stale: no crawl has succeeded yet.", advice)
 
 
-def _portals(exam: Examination) -> Iterator[Finding]:
+def _portals(exam: CheckContext) -> Iterator[Finding]:
     well, new = [], []
     for name, portal in exam.portals.items():
-        if not portal or portal.state is State.NEW:
+        if not portal or portal.state is HealthState.NEW:
             new.append(name)
-        elif portal.reason and portal.state is not State.OK:
-            level = Level.FAILING if portal.state is State.FAILING else Level.WARNING
+        elif portal.reason and portal.state is not HealthState.OK:
+            level = Level.FAILING if portal.state is HealthState.FAILING else Level.WARNING
             advice = f"Run `atgarsis portals check {name}`, or leave it out of ATGARSIS_PORTALS."
             yield Finding(level, f"{name}: {portal.reason.explain(portal.detail)}", advice)
         else:
@@ -134,7 +136,7 @@ def _portals(exam: Examination) -> Iterator[Finding]:
         yield Finding(Level.OK, f"Working: {', '.join(well)}.")
 
 
-def _scoring(exam: Examination) -> Iterator[Finding]:
+def _scoring(exam: CheckContext) -> Iterator[Finding]:
     queue = backlog.queue(exam.conn, exam.settings.tone_tool_names[0])
     amounts = {"articles to match": queue.unmatched, "articles to score": queue.unscored}
     amounts["companies to look up"] = queue.unsearched
@@ -160,7 +162,7 @@ def _scoring(exam: Examination) -> Iterator[Finding]:
         )
 
 
-def _rescoring(exam: Examination, found: tones.Rescoring) -> Finding:
+def _rescoring(exam: CheckContext, found: tones.Rescoring) -> Finding:
     subject = f"A new version of {found.new.tool}"
     if found.failing:
         summary = f"{subject} has set aside too many articles to take over: {found.set_aside:,} of {found.articles:,}."
@@ -176,7 +178,7 @@ def _named(aside: list[maintenance.SetAside]) -> str:
     )
 
 
-def _nightly(exam: Examination) -> Iterator[Finding]:
+def _nightly(exam: CheckContext) -> Iterator[Finding]:
     night = runs.last_finished(exam.conn, schedule.NIGHTLY)
     for job in schedule.CHORES:
         run = runs.last_finished(exam.conn, job)
@@ -192,10 +194,10 @@ def _nightly(exam: Examination) -> Iterator[Finding]:
             yield Finding(Level.OK, f"The newest backup is {files[-1]}" if files else "No nightly backup yet.")
 
 
-def _alerts(exam: Examination) -> Iterator[Finding]:
+def _alerts(exam: CheckContext) -> Iterator[Finding]:
     tried = [each for each in alerts.latest(exam.conn, 200) if each.tries]
     for channel, last in {each.channel: each for each in reversed(tried)}.items():
-        if last.state == alerts.State.SENT:
+        if last.state == alerts.DeliveryState.SENT:
             yield Finding(Level.OK, f"The last alert to {channel} was sent.")
         elif exam.now - last.raised_at < ALERTS_REMEMBERED:
             summary = f"An alert to {channel} is {last.state}: {last.error}"
@@ -215,7 +217,7 @@ def _iso(moment: datetime) -> str:
     return moment.astimezone(VILNIUS).isoformat(timespec="seconds")
 
 
-CHECKS: dict[str, Callable[[Examination], Iterator[Finding]]] = {
+CHECKS: dict[str, Callable[[CheckContext], Iterator[Finding]]] = {
     "database": _database,
     "worker": _worker,
     "crawl": _crawl,

@@ -10,7 +10,7 @@ from dashboard.alerts.channel import Channel
 from dashboard.alerts.composer import Composer
 from dashboard.alerts.mail import Mailbox, MailServer
 from dashboard.alerts.outbox import send_due
-from dashboard.alerts.triggers import Watch
+from dashboard.alerts.triggers import Triggers
 from dashboard.alerts.webhook import Webhook
 from dashboard.presentation.locale import Locale
 from store.postgres.connection import Database
@@ -43,7 +43,7 @@ class Alerting:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stopping: Callable[[], bool]) -> None:
         self._database, self._clock, self._stopping = database, clock, stopping
         self._channels, self._next_look = channels(settings), clock()
-        watch = Watch(
+        watch = Triggers(
             composer(settings),
             [channel.name for channel in self._channels],
             settings.tone_tool_names[0],

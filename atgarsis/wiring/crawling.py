@@ -9,14 +9,14 @@ from importlib.metadata import version
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.database import database_address
-from crawler.job import Job, Outcome, Progress
+from crawler.job import CrawlJob, PortalResult, Progress
 from crawler.portals.addresses import is_on_portal
 from crawler.portals.definition import Portal, load_portals, portal_for
 from crawler.run.launch import launch
 from store.crawling import crawls, health, portals, raw_pages, sources
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
 from store.crawling.raw_pages import Retention
 from store.errors import UserError
 from store.news import articles
@@ -43,33 +43,35 @@ _NOT_AN_ARTICLE = {
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class PortalSelection:
     portals: tuple[Portal, ...]
-    broken: tuple[Outcome, ...]
+    broken: tuple[PortalResult, ...]
     """Those whose file cannot be read: they fail, and the others go on."""
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
-    outcomes: tuple[Outcome, ...] = ()
+class CrawlReport:
+    outcomes: tuple[PortalResult, ...] = ()
     more: bool = False
     """Some backfill is left."""
 
     @property
     def failures(self) -> dict[str, str]:
-        failing = (each for each in self.outcomes if each.verdict.state is State.FAILING)
-        return {each.portal: each.verdict.words for each in failing if each.verdict.reason is not Trouble.INTERRUPTED}
+        failing = (each for each in self.outcomes if each.verdict.state is HealthState.FAILING)
+        return {
+            each.portal: each.verdict.words for each in failing if each.verdict.reason is not FailureCode.INTERRUPTED
+        }
 
     @property
     def busy(self) -> list[str]:
-        return [each.portal for each in self.outcomes if each.verdict.reason is Trouble.BUSY]
+        return [each.portal for each in self.outcomes if each.verdict.reason is FailureCode.BUSY]
 
     @property
     def stored(self) -> int:
         return sum(each.run.stored for each in self.outcomes if each.run)
 
 
-def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Selection:
+def select_portals(settings: Settings, names: Sequence[str] | None = None) -> PortalSelection:
     """The named portals, enabled or not; with no names, the enabled ones."""
     catalogue = load_portals(settings.home / "portals")
     known = sorted([*catalogue.portals, *catalogue.broken])
@@ -81,21 +83,21 @@ def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Se
             f"Unknown portal{place}: {', '.join(unknown)}. The portals are {', '.join(known)}; "
             f"add your own as {settings.home / 'portals' / 'NAME.toml'}."
         )
-    return Selection(
+    return PortalSelection(
         tuple(portal for name, portal in catalogue.portals.items() if name in names),
         tuple(
-            Outcome(name, Verdict(State.FAILING, Trouble.BAD_DEFINITION, mistake))
+            PortalResult(name, Diagnosis(HealthState.FAILING, FailureCode.BAD_DEFINITION, mistake))
             for name, mistake in catalogue.broken.items()
             if name in names
         ),
     )
 
 
-def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> Job:
+def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> CrawlJob:
     days = _TWO_YEARS if settings.backfill_days is None else settings.backfill_days
     contact = f"; +{settings.contact}" if settings.contact else ""
     start = datetime.combine(since or day_of(now) - timedelta(days=days), time(), VILNIUS)
-    return Job(
+    return CrawlJob(
         kind,
         tuple(chosen),
         now,
@@ -111,15 +113,15 @@ def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: da
 
 
 def check_portals(
-    settings: Settings, selection: Selection, now: datetime, on_progress: Callable[[Progress], None]
-) -> Report:
+    settings: Settings, selection: PortalSelection, now: datetime, on_progress: Callable[[Progress], None]
+) -> CrawlReport:
     """Starts no database, but where one is running, takes turns with the crawls that use it."""
     job = _plan(settings, CrawlKind.FULL, selection.portals, now, EARLIEST)
     job = replace(job, check=True, seconds=_CHECK_SECONDS, lock_seconds=_CHECK_LOCK_SECONDS)
     with suppress(DatabaseDown), connect(url := database_address(settings)) as conn:
         if portals.has_been_crawled(conn):
             job = replace(job, database_url=url)
-    return Report((*launch(job, threading.Event(), on_progress), *selection.broken))
+    return CrawlReport((*launch(job, threading.Event(), on_progress), *selection.broken))
 
 
 def _retention(settings: Settings) -> Retention:
@@ -147,27 +149,27 @@ class Crawling:
             sources.forget_before(conn, self._clock() - _RUNS_KEPT)
             return raw_pages.prune(conn, _retention(self._settings), self._clock())
 
-    def poll(self) -> Report:
+    def poll(self) -> CrawlReport:
         return self.crawl(CrawlKind.POLL, select_portals(self._settings))
 
-    def nightly(self) -> Report:
+    def nightly(self) -> CrawlReport:
         """What it has no time for is left to `backfill`."""
         return self.crawl(CrawlKind.NIGHTLY, select_portals(self._settings))
 
-    def backfill(self) -> Report:
+    def backfill(self) -> CrawlReport:
         wanting = self._wanting_backfill(select_portals(self._settings).portals)
-        return self.crawl(CrawlKind.BACKFILL, Selection(wanting, ())) if wanting else Report()
+        return self.crawl(CrawlKind.BACKFILL, PortalSelection(wanting, ())) if wanting else CrawlReport()
 
     def crawl(
         self,
         kind: CrawlKind,
-        selection: Selection,
+        selection: PortalSelection,
         since: date | None = None,
         on_progress: Callable[[Progress], None] | None = None,
-    ) -> Report:
+    ) -> CrawlReport:
         self.mirror_portals()
         job = self._plan(kind, selection.portals, since)
-        report = Report((*launch(job, self._stop, on_progress), *selection.broken))
+        report = CrawlReport((*launch(job, self._stop, on_progress), *selection.broken))
         for outcome in report.outcomes:
             if outcome.portal in report.failures and not outcome.run:
                 self._record_failure(outcome, job)
@@ -188,10 +190,10 @@ class Crawling:
         if outcome.verdict.reason or not outcome.run:
             raise UserError(f"The article was not added. {outcome.verdict.words}")
         if reason := outcome.run.detail:
-            raise UserError(f"The article was not added. {_NOT_AN_ARTICLE.get(reason) or Trouble(reason).words}")
+            raise UserError(f"The article was not added. {_NOT_AN_ARTICLE.get(reason) or FailureCode(reason).words}")
         return f"The article was added from {portal.name}." if outcome.run.stored else "The article is already stored."
 
-    def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> Job:
+    def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> CrawlJob:
         return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
 
     def _wanting_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
@@ -199,7 +201,7 @@ class Crawling:
             names = health.wanting_backfill(conn, [portal.name for portal in chosen])
         return tuple(portal for portal in chosen if portal.name in names)
 
-    def _record_failure(self, outcome: Outcome, job: Job) -> None:
+    def _record_failure(self, outcome: PortalResult, job: CrawlJob) -> None:
         """For a portal whose crawl could not record it itself."""
         name, verdict, now = outcome.portal, outcome.verdict, self._clock()
         with self._database.connection() as conn, locks.attempt_lock(conn, portals.lock_name(name)) as free:
@@ -207,4 +209,4 @@ class Crawling:
                 left_open = [run for run in crawls.recent_runs(conn, name, 1) if not run.finished_at]
                 run = left_open[0] if left_open else crawls.begin(conn, name, job.kind, job.now)
                 crawls.save(conn, replace(run, finished_at=now, trouble=verdict.reason, detail=verdict.detail))
-                health.save_verdict(conn, name, verdict, now)
+                health.save_diagnosis(conn, name, verdict, now)

@@ -2,7 +2,7 @@
 
 from atgarsis.settings import Settings
 from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
-from scoring.tone.definitions import Toolbox, open_defined
+from scoring.tone.definitions import ToolContext, open_defined
 from scoring.tone.external.classifier import Checkpoint, ClassifierTool
 from scoring.tone.lexicons.business import business_lexicon
 from scoring.tone.tool import ToneTool
@@ -16,7 +16,7 @@ def open_tool(settings: Settings, name: str, within: tuple[str, ...] = ()) -> To
     """`within` names the combined tools that are being opened around this one."""
     if name in within:
         raise UserError(f"the tool {name} is made of itself.")
-    box = Toolbox(
+    box = ToolContext(
         settings.home / "tools",
         settings.language,
         settings.model_options,

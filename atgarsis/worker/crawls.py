@@ -7,20 +7,20 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from atgarsis.settings import Settings
-from atgarsis.wiring.crawling import Crawling, Report, Selection, select_portals
+from atgarsis.wiring.crawling import Crawling, CrawlReport, PortalSelection, select_portals
 from atgarsis.worker import schedule
 from atgarsis.worker.requests import answer
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Trouble
+from store.crawling.failures import FailureCode
 from store.errors import UserError
 from store.postgres.connection import Database
 from store.records import Clock
 from store.worker import requests, runs
-from store.worker.requests import Job, Request
+from store.worker.requests import RequestKind, WorkRequest
 
 log = logging.getLogger(__name__)
 
-JOBS = (Job.CRAWL, Job.ADD_ARTICLE)
+JOBS = (RequestKind.CRAWL, RequestKind.ADD_ARTICLE)
 BACKFILL_REST, FIRST_RETRY, LONGEST_RETRY = 300, 4, 3600
 """Seconds."""
 
@@ -64,8 +64,8 @@ class Crawls:
     def _record(self, job: str, kind: CrawlKind) -> None:
         schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._give_way))
 
-    def _do(self, request: Request) -> str:
-        if request.job is Job.CRAWL:
+    def _do(self, request: WorkRequest) -> str:
+        if request.job is RequestKind.CRAWL:
             return self._crawl(CrawlKind.NIGHTLY, [request.argument] if request.argument else None, self._stop)
         try:
             return self._crawling(self._stop).add_article(request.argument)
@@ -96,7 +96,7 @@ class Crawls:
         if kind is CrawlKind.NIGHTLY:
             self._unfinished -= {each.portal for each in report.outcomes}
             self._unfinished.update(report.busy)
-            failures |= dict.fromkeys(report.busy, Trouble.BUSY.words)
+            failures |= dict.fromkeys(report.busy, FailureCode.BUSY.words)
         self._unfinished.update(_crashed(report))
         outcome = " ".join([f"New articles: {report.stored}.", *(f"{name}: {why}" for name, why in failures.items())])
         if failures:
@@ -104,11 +104,11 @@ class Crawls:
         log.info("Crawled. %s", outcome)
         return outcome
 
-    def _enabled(self, names: Collection[str] | None) -> Selection:
+    def _enabled(self, names: Collection[str] | None) -> PortalSelection:
         enabled = select_portals(self._settings)
         if names is None:
             return enabled
-        chosen = Selection(
+        chosen = PortalSelection(
             tuple(portal for portal in enabled.portals if portal.name in names),
             tuple(outcome for outcome in enabled.broken if outcome.portal in names),
         )
@@ -120,5 +120,5 @@ class Crawls:
         return Crawling(self._settings, self._database, self._clock, stop)
 
 
-def _crashed(report: Report) -> list[str]:
-    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason is Trouble.CRASHED]
+def _crashed(report: CrawlReport) -> list[str]:
+    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason is FailureCode.CRASHED]

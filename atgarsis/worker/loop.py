@@ -15,11 +15,11 @@ from atgarsis.settings import Settings
 from atgarsis.wiring.alerts import Alerting
 from atgarsis.wiring.database import revive_database
 from atgarsis.worker import crawls
-from atgarsis.worker.maintenance import Chores
+from atgarsis.worker.maintenance import Maintenance
 from atgarsis.worker.requests import answer
 from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
-from scoring.validation.team import judge_coded
+from scoring.validation.team import score_coded
 from store.errors import UserError
 from store.postgres import maintenance
 from store.postgres.connection import Database, DatabaseDown
@@ -27,7 +27,7 @@ from store.postgres.locks import attempt_lock
 from store.postgres.server import NO_ROOM, PrivateServer
 from store.records import Clock
 from store.worker import requests, runs
-from store.worker.requests import Job, Request
+from store.worker.requests import RequestKind, WorkRequest
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Worker:
         self._stop = threading.Event()
         self._scorer = Scorer(settings, clock)
         self._crawls = crawls.Crawls(settings, database, clock, self._stop)
-        self._chores = Chores(settings, database, clock, self._stop)
+        self._chores = Maintenance(settings, database, clock, self._stop)
         self._batch_began = time.monotonic()
         self._complaints: dict[str, str] = {}
 
@@ -100,16 +100,16 @@ class Worker:
     def _answer_validation(self) -> None:
         """In the scoring thread, since it uses the same models."""
         with self._database.connection() as conn:
-            asked = requests.waiting(conn, [Job.VALIDATE])
+            asked = requests.waiting(conn, [RequestKind.VALIDATE])
         if asked:
             answer(self._database, asked[0], self._clock, self._validate)
 
-    def _validate(self, request: Request) -> str:
+    def _validate(self, request: WorkRequest) -> str:
         # If a coded text killed the process, another try would too, and nothing would be scored again.
         if request.started_at:
             raise UserError("The worker stopped before it had finished. Ask again to go on from there.")
         with self._database.connection() as conn:
-            return judge_coded(conn, self._scorer.tools)
+            return score_coded(conn, self._scorer.tools)
 
     def _beat(self) -> None:
         tools = " ".join(self._scorer.troubles.values())

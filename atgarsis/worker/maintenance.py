@@ -22,7 +22,7 @@ RETRY_AFTER = timedelta(hours=1)
 RUNS_KEPT = timedelta(days=180)
 
 
-class Chores:
+class Maintenance:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
         self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
         self._work: dict[str, Callable[[], object]] = {schedule.PRUNE: self._prune, schedule.RETRY: self._retry}

@@ -6,10 +6,10 @@ from atgarsis.worker.schedule import attempt
 from store.postgres.connection import Database
 from store.records import Clock
 from store.worker import requests
-from store.worker.requests import Request
+from store.worker.requests import WorkRequest
 
 
-def answer(database: Database, request: Request, clock: Clock, work: Callable[[Request], str]) -> None:
+def answer(database: Database, request: WorkRequest, clock: Clock, work: Callable[[WorkRequest], str]) -> None:
     with database.connection() as conn:
         requests.start(conn, request.id, clock())
     outcome, failed = attempt(f"request {request.id}", lambda: work(request))

@@ -10,7 +10,7 @@ from store.errors import UserError
 from store.postgres.connection import Database, DatabaseDown
 from store.records import VILNIUS, Clock, day_of
 from store.worker import runs
-from store.worker.runs import Run
+from store.worker.runs import JobRun
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Stopped(Exception):
     """The worker is shutting down, or has something more urgent. The run stays unfinished, and so is still due."""
 
 
-def nightly_is_due(last: Run | None, at: time, now: datetime) -> bool:
+def nightly_is_due(last: JobRun | None, at: time, now: datetime) -> bool:
     """Once however many nights were missed, and once a day even when the clocks repeat or skip the hour."""
     if last is None:
         return True
@@ -33,7 +33,7 @@ def nightly_is_due(last: Run | None, at: time, now: datetime) -> bool:
     return now.astimezone(UTC) >= due.astimezone(UTC)
 
 
-def interval_is_over(last: Run | None, interval: timedelta, now: datetime) -> bool:
+def interval_is_over(last: JobRun | None, interval: timedelta, now: datetime) -> bool:
     return last is None or now.astimezone(UTC) - last.started_at.astimezone(UTC) >= interval
 
 

@@ -23,14 +23,14 @@ class Scorer:
         self._clock = clock
         self._resting_until: dict[str, datetime] = {}
 
-    def enrol(self, conn: Connection) -> None:
+    def register_tools(self, conn: Connection) -> None:
         for tool in self.tools:
             if tool.name not in self.versions:
-                self.versions[tool.name] = score.enrol(conn, tool)
+                self.versions[tool.name] = score.register_tool(conn, tool)
 
     def step(self, conn: Connection) -> int:
         """Matches a batch and scores a batch. Returns how many articles that was: zero when there is nothing to do."""
-        self.enrol(conn)
+        self.register_tools(conn)
         return match.match_next(conn, self._language) + self._score(conn)
 
     def _score(self, conn: Connection) -> int:

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from scrapy.http import HtmlResponse
 
 from crawler import limits
-from crawler.discovery.listings import Entry, absolute
+from crawler.discovery.listings import ListingEntry, absolute
 from crawler.portals.addresses import is_on_portal, origin_of
 from crawler.portals.definition import Portal
 from scoring.language.data import language_data
-from store.crawling.sources import Link, SourceKind
+from store.crawling.sources import SourceKind, SourceLink
 from store.news.identity import clean_url
 
 _FILE = re.compile(r"\.(jpe?g|png|gif|webp|svg|ico|pdf|docx?|xlsx?|zip|gz|mp[34]|m3u8|css|js|json|xml|txt)$", re.I)
@@ -21,7 +21,7 @@ _ARTICLE = re.compile(r"\d|[^-_/]+[-_][^-_/]+[-_][^-_/]+|\.html?$")
 _HEADLINE_WORDS = 4
 
 
-class Addresses:
+class LinkClassifier:
     def __init__(self, portal: Portal, language: str) -> None:
         words = {name: "|".join(listed) for name, listed in language_data(language, "crawling").items()}
         self._portal = portal
@@ -57,14 +57,14 @@ class Addresses:
     def is_business(self, url: str) -> bool:
         return bool(self._business.search(url)) or self._portal.is_business(url)
 
-    def is_worth_reading(self, link: Link) -> bool:
+    def is_worth_reading(self, link: SourceLink) -> bool:
         if not is_on_portal(link.url, self._portal) or self._portal.excludes(link.url):
             return False
         return link.kind is not SourceKind.SITEMAP or not self._index_sitemap.search(urlsplit(link.url).path)
 
-    def on_page(self, page: HtmlResponse) -> Iterator[Entry | Link]:
+    def on_page(self, page: HtmlResponse) -> Iterator[ListingEntry | SourceLink]:
         """A section page's links to articles and to other sources, business sections first."""
-        links: dict[str, Link] = {}
+        links: dict[str, SourceLink] = {}
         base = absolute(page.url, page.xpath("//base/@href").get("")) or page.url
         is_home = self._portal.key(page.url) == self._portal.key(self._portal.home) or urlsplit(page.url).path == "/"
         in_section = "" if is_home else self._paging(page.url)[0] + "/"
@@ -74,7 +74,7 @@ class Addresses:
                 continue
             url = clean_url(url)
             if kind := self._source_kind(url, page.url, element.get("rel", ""), element.get("type", "")):
-                links[url] = Link(url, kind)
+                links[url] = SourceLink(url, kind)
             elif element.tag == "a" and self.may_be_article(url) and not self._page_number.search(url):
                 is_headline = len(element.text_content().split()) >= _HEADLINE_WORDS
                 if (
@@ -82,9 +82,9 @@ class Addresses:
                     or is_headline
                     or (in_section and url.startswith(in_section) and url != in_section)
                 ):
-                    yield Entry(url)
+                    yield ListingEntry(url)
                 elif not urlsplit(url).query and not self.is_index(url):
-                    links.setdefault(url, Link(url, SourceKind.SECTION))
+                    links.setdefault(url, SourceLink(url, SourceKind.SECTION))
         ranked = sorted(links.values(), key=lambda link: not self.is_business(link.url))
         for kind, most in _MOST.items():
             chosen = ranked if kind is SourceKind.SECTION else links.values()

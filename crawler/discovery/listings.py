@@ -14,22 +14,22 @@ from lxml import etree
 
 from crawler import limits
 from crawler.discovery.listing_dates import latest_time, month_in_name, parse_time
-from store.crawling.failures import Trouble
-from store.crawling.sources import Link, SourceKind
+from store.crawling.failures import FailureCode
+from store.crawling.sources import SourceKind, SourceLink
 
 _ROOT = re.compile(rb"<(?:\w+:)?(urlset|sitemapindex|rss|feed|RDF|html)\b", re.IGNORECASE)
 _BARE_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 _CHUNK = 256 * 1024
 
 
-class Entry(NamedTuple):
+class ListingEntry(NamedTuple):
     url: str
     published: datetime | None = None
     modified: datetime | None = None
 
 
 class BadListing(Exception):
-    def __init__(self, trouble: Trouble = Trouble.NOT_A_LISTING) -> None:
+    def __init__(self, trouble: FailureCode = FailureCode.NOT_A_LISTING) -> None:
         self.trouble = trouble
 
 
@@ -42,7 +42,7 @@ def absolute(base: str, url: str) -> str:
         return ""
 
 
-def read_listing(body: bytes, url: str) -> Iterator[Entry | Link]:
+def read_listing(body: bytes, url: str) -> Iterator[ListingEntry | SourceLink]:
     """Goes by the content: robots.txt may name a feed as a sitemap, and names and headers lie about gzip."""
     stream = _unpacking(body)
     head = stream.read(4096)
@@ -55,7 +55,8 @@ def read_listing(body: bytes, url: str) -> Iterator[Entry | Link]:
         yield from _feed(stream.read(limits.PAGE_BYTES + 1), url)
     elif head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"http"):
         yield from (
-            Entry(line.decode("utf-8-sig", "replace").strip()) for line in iter(partial(stream.readline, _CHUNK), b"")
+            ListingEntry(line.decode("utf-8-sig", "replace").strip())
+            for line in iter(partial(stream.readline, _CHUNK), b"")
         )
     else:
         raise BadListing
@@ -68,25 +69,25 @@ def _unpacking(body: bytes) -> BufferedIOBase:
     stream = gzip.GzipFile(fileobj=BytesIO(body))
     try:
         if stream.seek(limits.SITEMAP_BYTES + 1) > limits.SITEMAP_BYTES:
-            raise BadListing(Trouble.TOO_LARGE)
+            raise BadListing(FailureCode.TOO_LARGE)
     except (OSError, EOFError, zlib.error):
         raise BadListing from None
     stream.seek(0)
     return stream
 
 
-def _feed(body: bytes, url: str) -> Iterator[Entry]:
+def _feed(body: bytes, url: str) -> Iterator[ListingEntry]:
     import feedparser  # A poll that is answered "not modified" never needs it.
 
     if len(body) > limits.PAGE_BYTES:
-        raise BadListing(Trouble.TOO_LARGE)
+        raise BadListing(FailureCode.TOO_LARGE)
     for item in feedparser.parse(BytesIO(body), sanitize_html=False, resolve_relative_uris=False).entries:
         # Its own parsed dates take a time with no zone for UTC; `dict` gets round its aliases between the two.
         published, updated = (parse_time(dict(item).get(name, "")) for name in ("published", "updated"))
-        yield Entry(absolute(url, item.get("feedburner_origlink") or item.get("link", "")), published, updated)
+        yield ListingEntry(absolute(url, item.get("feedburner_origlink") or item.get("link", "")), published, updated)
 
 
-def _sitemap(stream: BufferedIOBase, url: str) -> Iterator[Entry | Link]:
+def _sitemap(stream: BufferedIOBase, url: str) -> Iterator[ListingEntry | SourceLink]:
     collector = _SitemapCollector(url)
     parser = etree.XMLParser(target=collector, recover=True, resolve_entities=False, no_network=True)
     rest = b""
@@ -108,7 +109,7 @@ class _SitemapCollector:
     """An lxml target. It builds no tree, so memory stays flat whatever the file holds."""
 
     def __init__(self, url: str) -> None:
-        self.items: list[Entry | Link] = []
+        self.items: list[ListingEntry | SourceLink] = []
         self.complete = False
         self._url = url
         self._text = ""
@@ -137,8 +138,8 @@ class _SitemapCollector:
         url, modified = absolute(self._url, fields["loc"]), latest_time(fields.get("lastmod", ""))
         if name == "url":
             published = fields.get("publication_date")
-            self.items.append(Entry(url, parse_time(published) if published else None, modified))
+            self.items.append(ListingEntry(url, parse_time(published) if published else None, modified))
         else:
             self.items.append(
-                Link(url, SourceKind.SITEMAP, min(filter(None, (modified, month_in_name(url))), default=None))
+                SourceLink(url, SourceKind.SITEMAP, min(filter(None, (modified, month_in_name(url))), default=None))
             )

@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from urllib.parse import urljoin
 
 from crawler import limits
-from crawler.discovery.links import Addresses
+from crawler.discovery.links import LinkClassifier
 from crawler.discovery.listings import absolute
 from crawler.discovery.source_reader import RECENT, Frontier, SourceReader
-from crawler.fetching.client import Visitor
-from crawler.job import Job
+from crawler.fetching.client import HttpClient
+from crawler.job import CrawlJob
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Trouble
-from store.crawling.sources import Link, Source, SourceKind
+from store.crawling.failures import FailureCode
+from store.crawling.sources import Source, SourceKind, SourceLink
 from store.records import Clock
 
 FEED, SITEMAP, SECTION, NEXT_PAGE = SourceKind.FEED, SourceKind.SITEMAP, SourceKind.SECTION, SourceKind.NEXT_PAGE
@@ -33,10 +33,10 @@ class Survey:
     roots: list[str] = field(default_factory=list)
     guesses: set[str] = field(default_factory=set)
     """Addresses that nobody named; it is no fault if they fail."""
-    unread: list[Link] = field(default_factory=list)
+    unread: list[SourceLink] = field(default_factory=list)
     """Left for the backfill."""
-    out_of_window: list[Link] = field(default_factory=list)
-    failed_sitemaps: list[Link] = field(default_factory=list)
+    out_of_window: list[SourceLink] = field(default_factory=list)
+    failed_sitemaps: list[SourceLink] = field(default_factory=list)
     behind: int = 0
     """Sitemaps that the last nightly crawl had no time to read again."""
     errors: int = 0
@@ -60,12 +60,14 @@ def is_live(source: Source) -> bool:
 
 
 class Discovery:
-    def __init__(self, job: Job, visitor: Visitor, frontier: Frontier, known: dict[str, Source], clock: Clock) -> None:
+    def __init__(
+        self, job: CrawlJob, client: HttpClient, frontier: Frontier, known: dict[str, Source], clock: Clock
+    ) -> None:
         self.survey = Survey()
-        self._job, self._visitor, self._frontier, self._known, self._clock = job, visitor, frontier, known, clock
-        self._portal = visitor.portal
-        self._addresses = Addresses(self._portal, job.language)
-        self._reader = SourceReader(visitor, frontier, self._addresses, job.since, clock)
+        self._job, self._client, self._frontier, self._known, self._clock = job, client, frontier, known, clock
+        self._portal = client.portal
+        self._addresses = LinkClassifier(self._portal, job.language)
+        self._reader = SourceReader(client, frontier, self._addresses, job.since, clock)
         self._live: dict[str, bool] = {}
         self._gained: set[str] = set()
 
@@ -80,16 +82,14 @@ class Discovery:
         self._has_feed = any(self._live.values())
         sitemaps = await self._walk_all(self._portal.sitemaps, SITEMAP)
         if not (sitemaps and all(sitemaps) and all(feeds)):
-            named = [
-                absolute(self._portal.home, url) for url in (await self._visitor.rules(self._portal.home)).sitemaps
-            ]
+            named = [absolute(self._portal.home, url) for url in (await self._client.rules(self._portal.home)).sitemaps]
             await self._take_over(SITEMAP, named or await self._on_home(SITEMAP))
         await self._walk_sections()
         self.survey.complete = True
         return self.survey
 
     async def _take_over(self, kind: SourceKind, urls: list[str]) -> None:
-        await self._walk_all([url for url in urls if self._addresses.is_worth_reading(Link(url, kind))], kind)
+        await self._walk_all([url for url in urls if self._addresses.is_worth_reading(SourceLink(url, kind))], kind)
         for path in _USUAL_ADDRESSES[kind]:
             url = urljoin(self._portal.home, path)
             if self.survey.working(kind) or any(link.kind is kind for link in self.survey.unread):
@@ -100,7 +100,7 @@ class Discovery:
 
     def _hangs(self) -> bool:
         return any(
-            source.fault is Trouble.TIMEOUT
+            source.fault is FailureCode.TIMEOUT
             for source in self.survey.sources.values()
             if source.url in self.survey.guesses
         )
@@ -108,7 +108,7 @@ class Discovery:
     async def _on_home(self, kind: SourceKind) -> list[str]:
         """The home page is read here for its links to feeds and sitemaps alone, so it is a source apart."""
         self.survey.guesses.add(url := f"{self._portal.home}#links")
-        source = self.survey.sources.get(url) or await self._visit(Link(url, SourceKind.HOME), depth=0)
+        source = self.survey.sources.get(url) or await self._read(SourceLink(url, SourceKind.HOME), depth=0)
         found = [each.url for each in source.links if each.kind is kind] if source else []
         self.survey.guesses.update(found)
         return found
@@ -116,9 +116,9 @@ class Discovery:
     async def _walk_all(self, urls: Iterable[str], kind: SourceKind) -> list[bool]:
         urls = list(urls)
         self.survey.roots += urls
-        return [await self._walk(Link(url, kind), depth=0) for url in urls]
+        return [await self._walk(SourceLink(url, kind), depth=0) for url in urls]
 
-    async def _walk(self, link: Link, depth: int) -> bool:
+    async def _walk(self, link: SourceLink, depth: int) -> bool:
         """Whether this source, or one below it, has anything recent. One that waits to be read counts as if it had."""
         if link.url in self._live:
             return self._live[link.url]
@@ -126,7 +126,7 @@ class Discovery:
         if link.dated and link.dated < self._job.since:
             self.survey.out_of_window.append(link)
             return False
-        source = await self._visit(link, depth)
+        source = await self._read(link, depth)
         live = is_live(source) if source else not link.dated or self._clock() - link.dated < RECENT
         if (
             source
@@ -147,7 +147,7 @@ class Discovery:
             doubted &= bool(read and read.oldest and read.newest and read.newest >= since)
         return live
 
-    def _newest_first(self, link: Link) -> float:
+    def _newest_first(self, link: SourceLink) -> float:
         return -(link.dated or self._job.since).timestamp()
 
     async def _walk_sections(self) -> None:
@@ -155,13 +155,13 @@ class Discovery:
             return
         sections = list(self._portal.sections)
         if not self._has_feed:
-            home = await self._visit(Link(self._portal.home, SECTION), depth=0)
+            home = await self._read(SourceLink(self._portal.home, SECTION), depth=0)
             found = [link.url for link in home.links if link.kind is SECTION] if home else []
             self.survey.guesses.update({self._portal.home, *found} - {*sections})
             sections = [self._portal.home, *sections, *found]
         self.survey.roots += sections
         first_pages = [
-            self.survey.sources.get(url) or await self._visit(Link(url, SECTION), depth=0)
+            self.survey.sources.get(url) or await self._read(SourceLink(url, SECTION), depth=0)
             for url in dict.fromkeys(sections)
         ]
         for page in first_pages:
@@ -180,17 +180,17 @@ class Discovery:
             if not link or link.url in self.survey.sources:
                 return
             self.survey.guesses.add(link.url)
-            page = await self._visit(link, depth=1, pushed=page.url in self._gained)
+            page = await self._read(link, depth=1, pushed=page.url in self._gained)
 
-    def _furthest_page(self, page: Source) -> Link | None:
+    def _furthest_page(self, page: Source) -> SourceLink | None:
         """Where pages go by a cursor, each new article renames them all, and the whole section would be read anew."""
         listing, reached = page.url.partition("?")[0] + "?", page.oldest
         known = (each for each in self._known.values() if each.kind is NEXT_PAGE and each.url.startswith(listing))
         further = [(each.oldest, each.url) for each in known if each.oldest and reached and each.oldest < reached]
         unseen = further and min(further)[1] not in self.survey.sources
-        return Link(min(further)[1], NEXT_PAGE) if unseen else None
+        return SourceLink(min(further)[1], NEXT_PAGE) if unseen else None
 
-    async def _visit(self, link: Link, depth: int, pushed: bool = False) -> Source | None:
+    async def _read(self, link: SourceLink, depth: int, pushed: bool = False) -> Source | None:
         """The source, read anew if that is due; None if it has never been read and this is not the time."""
         source = self._known.get(link.url) or Source(link.url, link.kind)
         if self._is_due(link, source, depth, pushed):
@@ -210,7 +210,7 @@ class Discovery:
             self.survey.failed_sitemaps.append(link)
         return source
 
-    def _is_due(self, link: Link, source: Source, depth: int, pushed: bool) -> bool:
+    def _is_due(self, link: SourceLink, source: Source, depth: int, pushed: bool) -> bool:
         kind, now = self._kind, self._clock()
         if link.kind is SITEMAP and self._sitemaps_left <= 0:
             return False
@@ -233,13 +233,13 @@ class Discovery:
             return wanted and _is_changing(link, source, depth)
         return self._is_behind(link, source, depth)
 
-    def _is_behind(self, link: Link, source: Source, depth: int) -> bool:
+    def _is_behind(self, link: SourceLink, source: Source, depth: int) -> bool:
         if not (self._round_began and source.read_at and source.read_at < self._round_began):
             return False
         return _is_changing(link, source, depth) or self._round_began - source.read_at > _REREAD_AFTER
 
 
-def _is_changing(link: Link, source: Source, depth: int) -> bool:
+def _is_changing(link: SourceLink, source: Source, depth: int) -> bool:
     latest = max(filter(None, (link.dated, source.newest)), default=None)
     settled = latest and source.read_at and latest < source.read_at - _SETTLED_AFTER
     return bool(not depth or source.links or not settled)

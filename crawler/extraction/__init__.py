@@ -7,18 +7,18 @@ from urllib.parse import urljoin, urlsplit
 from crawler.extraction.content import labels
 from crawler.extraction.content.dates import publication_time
 from crawler.extraction.content.headline import find_headline, title_of
-from crawler.extraction.content.selectors import Matches
-from crawler.extraction.outcome import Extracted, Reason, Route, Skipped
-from crawler.extraction.page.boilerplate import Reading
+from crawler.extraction.content.selectors import SelectorMatches
+from crawler.extraction.outcome import Extracted, Route, Skipped, SkipReason
+from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.layout import Layout, TooDeep, parse
-from crawler.extraction.page.metadata import Markup, read_markup
+from crawler.extraction.page.metadata import Metadata, read_metadata
 from crawler.extraction.page.vocabulary import is_written_in, phrases
-from crawler.extraction.routes import Draft, shown_draft, with_embedded, with_second_opinion
+from crawler.extraction.routes import Candidate, visible_candidate, with_embedded, with_second_opinion
 from crawler.portals.definition import Portal
 from store.news.identity import clean_url, is_id_key
 from store.records import Article
 
-__all__ = ["Extracted", "Reason", "Route", "Skipped", "extract"]
+__all__ = ["Extracted", "Route", "SkipReason", "Skipped", "extract"]
 
 LARGEST_PAGE = 10_000_000
 SHORTEST_TEXT = 40
@@ -30,50 +30,60 @@ def extract(
 ) -> Extracted | Skipped:
     """`url` is where the page was finally served; `listed_at` is its publication time in a feed or news sitemap."""
     if portal.excludes(url):
-        return Skipped(Reason.EXCLUDED)
+        return Skipped(SkipReason.EXCLUDED)
     if len(html) > LARGEST_PAGE:
-        return Skipped(Reason.TOO_LARGE)
+        return Skipped(SkipReason.TOO_LARGE)
     try:
         return _extract(html, url, portal, now, language, listed_at)
     except TooDeep:
-        return Skipped(Reason.TOO_LARGE)
+        return Skipped(SkipReason.TOO_LARGE)
 
 
 def _extract(
     html: str, url: str, portal: Portal, now: datetime, language: str, listed_at: datetime | None
 ) -> Extracted | Skipped:
     root = parse(html)
-    markup, matches = read_markup(root), Matches(portal.selectors, root)
-    url = _address(markup.canonical, url, portal)
+    metadata, matches = read_metadata(root), SelectorMatches(portal.selectors, root)
+    url = _address(metadata.canonical, url, portal)
     layout = Layout(root, language, matches.roles)
-    reading = Reading(layout, matches.headline(layout) or find_headline(layout, markup, portal.site))
-    draft = shown_draft(reading, markup, matches, title_of(reading.headline, layout, markup, portal.site))
+    boilerplate = Boilerplate(layout, matches.headline(layout) or find_headline(layout, metadata, portal.site))
+    candidate = visible_candidate(
+        boilerplate, metadata, matches, title_of(boilerplate.headline, layout, metadata, portal.site)
+    )
 
-    def is_walled(draft: Draft) -> bool:
-        return matches.paywalled or labels.is_paywalled(markup, draft.margins, draft.text, portal.markers, language)
+    def is_walled(candidate: Candidate) -> bool:
+        return matches.paywalled or labels.is_paywalled(
+            metadata, candidate.surrounding, candidate.text, portal.markers, language
+        )
 
     # What a paywall hides is not ours to look for.
-    if not (paywalled := is_walled(draft)) and (other := with_second_opinion(draft, reading, markup)) is not draft:
-        draft, paywalled = other, is_walled(other)
+    if (
+        not (paywalled := is_walled(candidate))
+        and (other := with_second_opinion(candidate, boilerplate, metadata)) is not candidate
+    ):
+        candidate, paywalled = other, is_walled(other)
     if not paywalled:
-        draft = with_embedded(draft, markup, url, language)
-    if reason := _refusal(draft, markup, language):
+        candidate = with_embedded(candidate, metadata, url, language)
+    if reason := _refusal(candidate, metadata, language):
         return Skipped(reason)
     published = publication_time(
-        [*matches.times, draft.published], markup, draft.margins, url, listed_at, now, language
+        [*matches.times, candidate.published], metadata, candidate.surrounding, url, listed_at, now, language
     )
     if published is None:
-        return Skipped(Reason.NO_DATE)
-    author, section = labels.author_of(markup, draft.margins) or draft.author, labels.section_of(markup, url)
-    shown = labels.labels_of(draft.margins, draft.text, url, author, section)
-    sponsored = labels.is_sponsored(shown, markup, portal.markers, language, author, section)
+        return Skipped(SkipReason.NO_DATE)
+    author, section = (
+        labels.author_of(metadata, candidate.surrounding) or candidate.author,
+        labels.section_of(metadata, url),
+    )
+    shown = labels.labels_of(candidate.surrounding, candidate.text, url, author, section)
+    sponsored = labels.is_sponsored(shown, metadata, portal.markers, language, author, section)
     article = Article(
         key=portal.key(url),
         url=url,
         portal=portal.name,
         published=published,
-        title=draft.title,
-        text=draft.text,
+        title=candidate.title,
+        text=candidate.text,
         author=author,
         section=section,
         language=language,
@@ -81,7 +91,9 @@ def _extract(
         sponsored=sponsored or matches.sponsored or portal.is_sponsored(url),
         press_release=labels.is_press_release(shown, portal.markers, language),
     )
-    return Extracted(article, draft.route, fallback=bool(portal.selectors.body) and draft.route is not Route.SELECTOR)
+    return Extracted(
+        article, candidate.route, fallback=bool(portal.selectors.body) and candidate.route is not Route.SELECTOR
+    )
 
 
 def _address(canonical: str, url: str, portal: Portal) -> str:
@@ -107,27 +119,31 @@ def _may_be_same(canonical: str, url: str, portal: Portal) -> bool:
     return names_an_article and not is_its_section
 
 
-def _refusal(draft: Draft, markup: Markup, language: str) -> Reason | None:
-    titles = [draft.title.lower(), markup.title.lower(), draft.text.lower() if len(draft.text) < 200 else ""]
-    if draft.among_teasers or (len(draft.text) < LONGEST_NOTICE and not markup.article):
+def _refusal(candidate: Candidate, metadata: Metadata, language: str) -> SkipReason | None:
+    titles = [
+        candidate.title.lower(),
+        metadata.title.lower(),
+        candidate.text.lower() if len(candidate.text) < 200 else "",
+    ]
+    if candidate.among_teasers or (len(candidate.text) < LONGEST_NOTICE and not metadata.article):
         if any(map(phrases(language, "not_found").search, titles)):
-            return Reason.SOFT_404
+            return SkipReason.SOFT_404
         if any(map(phrases(language, "bot_block").search, titles)):
-            return Reason.BOT_BLOCK
-    if draft.among_teasers and not markup.article:
-        return Reason.LISTING
-    if _is_consent_wall(draft, language):
-        return Reason.CONSENT_WALL
-    if draft.among_teasers or len(draft.text) < SHORTEST_TEXT:
-        return Reason.NO_TEXT
-    return None if is_written_in(language, draft.text) else Reason.OTHER_LANGUAGE
+            return SkipReason.BOT_BLOCK
+    if candidate.among_teasers and not metadata.article:
+        return SkipReason.LISTING
+    if _is_consent_wall(candidate, language):
+        return SkipReason.CONSENT_WALL
+    if candidate.among_teasers or len(candidate.text) < SHORTEST_TEXT:
+        return SkipReason.NO_TEXT
+    return None if is_written_in(language, candidate.text) else SkipReason.OTHER_LANGUAGE
 
 
-def _is_consent_wall(draft: Draft, language: str) -> bool:
+def _is_consent_wall(candidate: Candidate, language: str) -> bool:
     """News about cookies names them too, but does not keep addressing the reader."""
-    if len(draft.text) > 2 * LONGEST_NOTICE:
+    if len(candidate.text) > 2 * LONGEST_NOTICE:
         return False
-    text = f"{draft.title}\n{draft.text}".lower()
+    text = f"{candidate.title}\n{candidate.text}".lower()
     subject = len(phrases(language, "consent_subject").findall(text))
     address = subject and len(phrases(language, "consent_address").findall(text))
     return min(subject, address) >= max(1, len(text) / 500) and subject + address >= 3

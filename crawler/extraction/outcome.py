@@ -6,7 +6,7 @@ from enum import StrEnum
 from store.records import Article
 
 
-class Reason(StrEnum):
+class SkipReason(StrEnum):
     EXCLUDED = "excluded"
     LISTING = "listing"
     OTHER_LANGUAGE = "other_language"
@@ -20,7 +20,7 @@ class Reason(StrEnum):
     @property
     def final(self) -> bool:
         """False where another try, or a mended definition, may still give the article."""
-        return self in (Reason.EXCLUDED, Reason.LISTING, Reason.OTHER_LANGUAGE, Reason.TOO_LARGE)
+        return self in (SkipReason.EXCLUDED, SkipReason.LISTING, SkipReason.OTHER_LANGUAGE, SkipReason.TOO_LARGE)
 
 
 class Route(StrEnum):
@@ -34,7 +34,7 @@ class Route(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    reason: Reason
+    reason: SkipReason
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from crawler.extraction.content import embedded
 from crawler.extraction.content.body import find_body
 from crawler.extraction.content.dates import own_stamp
-from crawler.extraction.content.selectors import Matches
+from crawler.extraction.content.selectors import SelectorMatches
 from crawler.extraction.content.text import article_lines
 from crawler.extraction.content.trafilatura_step import second_opinion, text_of
 from crawler.extraction.outcome import Route
-from crawler.extraction.page.boilerplate import Reading
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.boilerplate import Boilerplate
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Box, Layout, parse
-from crawler.extraction.page.metadata import Markup
-from crawler.extraction.page.surrounding_lines import NO_MARGINS, Margins, margins_of
+from crawler.extraction.page.metadata import Metadata
+from crawler.extraction.page.surrounding_lines import NO_MARGINS, SurroundingLines, surrounding_lines
 from crawler.extraction.page.vocabulary import bare
 
 # A page that shows no more than this may be showing only its lead.
@@ -22,70 +22,72 @@ _LITTLE = 350
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Candidate:
     title: str
     text: str = ""
     route: Route = Route.GENERIC
-    margins: Margins = NO_MARGINS
+    surrounding: SurroundingLines = NO_MARGINS
     among_teasers: bool = False
     """The page is mostly other stories' teasers, and this text is not clearly anything else."""
     published: str = ""
     author: str = ""
 
 
-def shown_draft(reading: Reading, markup: Markup, matches: Matches, title: str) -> Draft:
-    selected = _draft(reading, matches.body(reading), Route.SELECTOR, markup, title)
+def visible_candidate(boilerplate: Boilerplate, metadata: Metadata, matches: SelectorMatches, title: str) -> Candidate:
+    selected = _candidate(boilerplate, matches.body(boilerplate), Route.SELECTOR, metadata, title)
     if selected.text:
         return selected
-    return _draft(reading, find_body(reading, markup.description), Route.GENERIC, markup, title)
+    return _candidate(boilerplate, find_body(boilerplate, metadata.description), Route.GENERIC, metadata, title)
 
 
-def with_second_opinion(shown: Draft, reading: Reading, markup: Markup) -> Draft:
+def with_second_opinion(shown: Candidate, boilerplate: Boilerplate, metadata: Metadata) -> Candidate:
     """Our rules were drawn from few pages. Where they find little in a declared article, trafilatura may find more."""
     size = 0 if shown.among_teasers else len(shown.text)
     # Sections call themselves articles too, but their names are short.
-    is_article = markup.declares_article and not markup.declares_listing and len(shown.title.split()) >= 4
+    is_article = metadata.declares_article and not metadata.declares_listing and len(shown.title.split()) >= 4
     if size >= _LITTLE or not is_article or shown.route is not Route.GENERIC:
         return shown
-    other = _draft(reading, second_opinion(reading), Route.SECOND_OPINION, markup, shown.title)
+    other = _candidate(boilerplate, second_opinion(boilerplate), Route.SECOND_OPINION, metadata, shown.title)
     return other if len(other.text) > max(2 * size, _LITTLE / 2) else shown
 
 
-def _draft(reading: Reading, body: list[Box], route: Route, markup: Markup, title: str) -> Draft:
-    language = reading.layout.language
-    lines = article_lines(reading, body, markup.description)
+def _candidate(boilerplate: Boilerplate, body: list[Box], route: Route, metadata: Metadata, title: str) -> Candidate:
+    language = boilerplate.layout.language
+    lines = article_lines(boilerplate, body, metadata.description)
     if not (text := text_of(lines, language)):
-        return Draft(title, among_teasers=reading.titles_linked() >= 3, published=own_stamp(markup, [], language))
-    stamp = own_stamp(markup, [body[0], *([reading.headline.box] if reading.headline else [])], language)
-    stray = route is Route.GENERIC and _is_stray(reading, body[0], len(text), markup)
-    return Draft(title, text, route, margins_of(reading, body[0], lines), stray, stamp)
+        return Candidate(
+            title, among_teasers=boilerplate.titles_linked() >= 3, published=own_stamp(metadata, [], language)
+        )
+    stamp = own_stamp(metadata, [body[0], *([boilerplate.headline.box] if boilerplate.headline else [])], language)
+    stray = route is Route.GENERIC and _is_stray(boilerplate, body[0], len(text), metadata)
+    return Candidate(title, text, route, surrounding_lines(boilerplate, body[0], lines), stray, stamp)
 
 
-def _is_stray(reading: Reading, container: Box, size: int, markup: Markup) -> bool:
+def _is_stray(boilerplate: Boilerplate, container: Box, size: int, metadata: Metadata) -> bool:
     """Whether the best prose found is only a teaser, a footer or a section's introduction."""
-    if markup.declares_listing or any(map(reading.is_teaser, container.upwards())):
+    if metadata.declares_listing or any(map(boilerplate.is_teaser, container.upwards())):
         return True
-    headline = reading.headline
-    if reading.titles_linked() < 3:
+    headline = boilerplate.headline
+    if boilerplate.titles_linked() < 3:
         return False
     if headline is None:
-        return size < (300 if markup.declares_article else 1000)
-    far = container.end <= headline.index or reading.titles_linked(headline.index, container.start) >= 10
-    astray = far or any(map(reading.is_elsewhere, container.upwards()))
+        return size < (300 if metadata.declares_article else 1000)
+    far = container.end <= headline.index or boilerplate.titles_linked(headline.index, container.start) >= 10
+    astray = far or any(map(boilerplate.is_elsewhere, container.upwards()))
     named_like_section = (
-        len(headline.text.split()) < 3 and reading.titles_linked(headline.index, container.end + 15) >= 3
+        len(headline.text.split()) < 3 and boilerplate.titles_linked(headline.index, container.end + 15) >= 3
     )
-    if markup.declares_article:
-        if container.role & Role.BODY and container.start > headline.index and len(headline.text.split()) >= 4:
-            astray = any(map(reading.is_elsewhere, container.upwards()))
-        return size < 500 if astray else size < 300 and named_like_section and not markup.article
+    if metadata.declares_article:
+        if container.role & Hint.BODY and container.start > headline.index and len(headline.text.split()) >= 4:
+            astray = any(map(boilerplate.is_elsewhere, container.upwards()))
+        return size < 500 if astray else size < 300 and named_like_section and not metadata.article
     return size < 2000 if astray else size < 1000 and named_like_section
 
 
-def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draft:
+def with_embedded(shown: Candidate, metadata: Metadata, url: str, language: str) -> Candidate:
     """The page's data takes over only where it holds much more of the article than the page shows."""
     lead = "" if shown.among_teasers else shown.text
-    found = [embedded.from_json_ld(markup), embedded.from_scripts(markup, url) if len(lead) < _LEAD_SIZE else None]
+    found = [embedded.from_json_ld(metadata), embedded.from_scripts(metadata, url) if len(lead) < _LEAD_SIZE else None]
     # JSON-LD bodies are often the container's whole text, captions and teasers included.
     enough = len(lead) * (1.5 if len(lead) < _LEAD_SIZE else 3)
     texts = {
@@ -97,11 +99,11 @@ def with_embedded(shown: Draft, markup: Markup, url: str, language: str) -> Draf
     if lead and lead.count("\n") < 2 and bare(lead)[:40] not in bare(text[:2000]):
         text = f"{lead}\n{text}"
     title = shown.title if lead and shown.title else article.title or shown.title
-    return Draft(
-        title, text, Route.EMBEDDED, shown.margins, False, shown.published or article.published, article.author
+    return Candidate(
+        title, text, Route.EMBEDDED, shown.surrounding, False, shown.published or article.published, article.author
     )
 
 
 def _embedded_text(html: str, language: str) -> str:
     layout = Layout(parse(html), language)
-    return text_of(article_lines(Reading(layout, None), [layout.top], ""), language)
+    return text_of(article_lines(Boilerplate(layout, None), [layout.top], ""), language)

@@ -15,18 +15,18 @@ from w3lib.url import safe_url_string
 
 from crawler import limits
 from crawler.discovery.listing_dates import parse_time
-from crawler.fetching.rate_limit import Pace
+from crawler.fetching.rate_limit import RateLimiter
 from crawler.portals.addresses import is_on_portal, may_connect, may_request, origin_of
 from crawler.portals.definition import Portal
-from store.crawling.failures import Failure, Trouble
+from store.crawling.failures import CrawlFailure, FailureCode
 from store.crawling.portals import RobotsFile
 from store.records import Clock
 
 ROBOTS_NAME = "Atgarsis"
-_PASSING = {Trouble.UNREACHABLE, Trouble.TIMEOUT, Trouble.SERVER_ERROR, Trouble.RATE_LIMITED}
-_STATUSES = dict.fromkeys((401, 402, 403, 451), Trouble.BLOCKED) | {
-    408: Trouble.SERVER_ERROR,
-    429: Trouble.RATE_LIMITED,
+_PASSING = {FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.SERVER_ERROR, FailureCode.RATE_LIMITED}
+_STATUSES = dict.fromkeys((401, 402, 403, 451), FailureCode.BLOCKED) | {
+    408: FailureCode.SERVER_ERROR,
+    429: FailureCode.RATE_LIMITED,
 }
 
 OnRedirect = Callable[[str], Awaitable[None]]
@@ -39,26 +39,28 @@ class Network(Protocol):
     async def resolve(self, host: str) -> str: ...
 
 
-class FetchFailed(Failure):
+class FetchFailed(CrawlFailure):
     """Of one address; the crawl goes on."""
 
 
 @dataclass(frozen=True, slots=True)
-class Allowance:
+class DownloadLimits:
     size: int
     seconds: float
     timeouts: int
     """All of them must fit in one slice of a crawl, or the failure would never be recorded."""
 
 
-PAGE = Allowance(limits.PAGE_BYTES, limits.PAGE_SECONDS, timeouts=2)
-SITEMAP = Allowance(limits.PAGE_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
-LARGE_SITEMAP = Allowance(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
+PAGE = DownloadLimits(limits.PAGE_BYTES, limits.PAGE_SECONDS, timeouts=2)
+SITEMAP = DownloadLimits(limits.PAGE_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
+LARGE_SITEMAP = DownloadLimits(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS, timeouts=1)
 
 
-class Visitor:
-    def __init__(self, portal: Portal, network: Network, pace: Pace, clock: Clock, public_only: bool = False) -> None:
-        self.portal, self.pace = portal, pace
+class HttpClient:
+    def __init__(
+        self, portal: Portal, network: Network, limiter: RateLimiter, clock: Clock, public_only: bool = False
+    ) -> None:
+        self.portal, self.limiter = portal, limiter
         self.robots_files: dict[str, RobotsFile] = {}
         self.on_demand: Callable[[], Awaitable[None]] | None = None
         """Called when the portal has asked for something that must outlive a killed crawl."""
@@ -69,7 +71,7 @@ class Visitor:
     async def get(
         self,
         url: str,
-        allowance: Allowance = PAGE,
+        allowance: DownloadLimits = PAGE,
         headers: Mapping[str, str] | None = None,
         on_redirect: OnRedirect | None = None,
     ) -> Response:
@@ -94,11 +96,11 @@ class Visitor:
     async def _read_rules(self, origin: str) -> Protego:
         kept = self.robots_files.get(origin)
         # Under a long Crawl-delay, reading it anew would use up each short crawl.
-        still_good = timedelta(seconds=min(100 * self.pace.delay, 24 * 3600) if self.pace.delay > 10 else 0)
+        still_good = timedelta(seconds=min(100 * self.limiter.delay, 24 * 3600) if self.limiter.delay > 10 else 0)
         if not kept or not timedelta() <= self._clock() - kept.read_at < still_good:
             kept = self.robots_files[origin] = RobotsFile(await self._robots_text(origin), self._clock())
         rules = Protego.parse(kept.text)
-        self.pace.obey(rules.crawl_delay(ROBOTS_NAME) or 0)
+        self.limiter.obey(rules.crawl_delay(ROBOTS_NAME) or 0)
         await self._pass_on_demand()
         return rules
 
@@ -107,17 +109,17 @@ class Visitor:
             response = await self._follow(f"{origin}/robots.txt", PAGE, {}, by_robots=False)
         except FetchFailed as failure:
             # As RFC 9309 has it: a file that is absent or withheld sets no rules, one that fails forbids everything.
-            if failure.trouble in (Trouble.GONE, Trouble.BLOCKED):
+            if failure.trouble in (FailureCode.GONE, FailureCode.BLOCKED):
                 return ""
-            if failure.trouble in (Trouble.UNREACHABLE, Trouble.TIMEOUT, Trouble.PRIVATE_ADDRESS):
+            if failure.trouble in (FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.PRIVATE_ADDRESS):
                 raise
-            raise FetchFailed(Trouble.ROBOTS_UNREADABLE, failure.detail) from None
+            raise FetchFailed(FailureCode.ROBOTS_UNREADABLE, failure.detail) from None
         return response.body[: limits.ROBOTS_BYTES].decode("utf-8-sig", "replace").replace("\0", "")
 
     async def _follow(
         self,
         url: str,
-        allowance: Allowance,
+        allowance: DownloadLimits,
         headers: Mapping[str, str],
         by_robots: bool,
         on_redirect: OnRedirect | None = None,
@@ -131,44 +133,46 @@ class Visitor:
                 meta = {"download_maxsize": allowance.size, "download_timeout": allowance.seconds}
                 request = Request(url, headers=headers, meta=meta)
             except ValueError:
-                raise FetchFailed(Trouble.OFF_PORTAL, "a malformed address") from None
+                raise FetchFailed(FailureCode.OFF_PORTAL, "a malformed address") from None
             if not permits(request.url, self.portal):
-                raise FetchFailed(Trouble.OFF_PORTAL, request.url[:200])
+                raise FetchFailed(FailureCode.OFF_PORTAL, request.url[:200])
             if hop and on_redirect:
                 await on_redirect(request.url)
             if by_robots and not (await self.rules(request.url)).can_fetch(request.url, ROBOTS_NAME):
-                raise FetchFailed(Trouble.ROBOTS_FORBIDS, request.url)
+                raise FetchFailed(FailureCode.ROBOTS_FORBIDS, request.url)
             response = await self._persist(request, allowance)
             if response.status < 300 or (response.status == 304 and headers):
                 return response
             if not (target := response.headers.get("Location") or b""):
-                raise FetchFailed(Trouble.SERVER_ERROR, f"HTTP {response.status}")
-        raise FetchFailed(Trouble.REDIRECT_LOOP, url)
+                raise FetchFailed(FailureCode.SERVER_ERROR, f"HTTP {response.status}")
+        raise FetchFailed(FailureCode.REDIRECT_LOOP, url)
 
-    async def _persist(self, request: Request, allowance: Allowance) -> Response:
-        tries, timeouts, successes = 0.0, 0, self.pace.successes
+    async def _persist(self, request: Request, allowance: DownloadLimits) -> Response:
+        tries, timeouts, successes = 0.0, 0, self.limiter.successes
         while True:
             try:
                 return await self._send(request.copy())
             except FetchFailed as failure:
                 # While other pages get through, a refusal for rate only shows that the pace is still being found.
-                tries += 0.4 if failure.trouble is Trouble.RATE_LIMITED and self.pace.successes > successes else 1
-                timeouts, successes = timeouts + (failure.trouble is Trouble.TIMEOUT), self.pace.successes
+                tries += (
+                    0.4 if failure.trouble is FailureCode.RATE_LIMITED and self.limiter.successes > successes else 1
+                )
+                timeouts, successes = timeouts + (failure.trouble is FailureCode.TIMEOUT), self.limiter.successes
                 if failure.trouble not in _PASSING or tries >= limits.TRIES or timeouts >= allowance.timeouts:
                     raise
             await self._pass_on_demand()
             await asyncio.sleep(tries / 2)
 
     async def _send(self, request: Request) -> Response:
-        async with self.pace.turn():
+        async with self.limiter.turn():
             try:
                 response = await self._download(request)
                 self._judge(response)
             except FetchFailed as failure:
-                if failure.trouble in {*_PASSING, Trouble.BLOCKED}:
-                    self.pace.failed()
+                if failure.trouble in {*_PASSING, FailureCode.BLOCKED}:
+                    self.limiter.failed()
                 raise
-            self.pace.succeeded()
+            self.limiter.succeeded()
             return response
 
     async def _download(self, request: Request) -> Response:
@@ -178,11 +182,13 @@ class Visitor:
         except FetchFailed:
             raise
         except DownloadTimeoutError:
-            raise FetchFailed(Trouble.TIMEOUT, f"over {request.meta['download_timeout']} s") from None
+            raise FetchFailed(FailureCode.TIMEOUT, f"over {request.meta['download_timeout']} s") from None
         except (DownloadCancelledError, IgnoreRequest):
-            raise FetchFailed(Trouble.TOO_LARGE, f"{request.meta['download_maxsize'] // limits.MEGABYTE} MB") from None
+            raise FetchFailed(
+                FailureCode.TOO_LARGE, f"{request.meta['download_maxsize'] // limits.MEGABYTE} MB"
+            ) from None
         except Exception as error:  # Twisted, OpenSSL and the resolver each have their own.
-            raise FetchFailed(Trouble.UNREACHABLE, f"{origin_of(request.url)}: {_cause(error)}") from None
+            raise FetchFailed(FailureCode.UNREACHABLE, f"{origin_of(request.url)}: {_cause(error)}") from None
 
     async def _check_address(self, url: str) -> None:
         """The connection is made to the very address checked here, as both come from one cache."""
@@ -190,15 +196,17 @@ class Visitor:
         if not may_connect(address, None):
             home = None if self._public_only else await self._network.resolve(urlsplit(self.portal.home).hostname or "")
             if not may_connect(address, home):
-                raise FetchFailed(Trouble.PRIVATE_ADDRESS, origin_of(url))
+                raise FetchFailed(FailureCode.PRIVATE_ADDRESS, origin_of(url))
 
     def _judge(self, response: Response) -> None:
         if response.status < 400:
             return
-        trouble = _STATUSES.get(response.status, Trouble.SERVER_ERROR if response.status >= 500 else Trouble.GONE)
+        trouble = _STATUSES.get(
+            response.status, FailureCode.SERVER_ERROR if response.status >= 500 else FailureCode.GONE
+        )
         seconds = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"), self._clock())
-        if trouble is Trouble.RATE_LIMITED or (seconds is not None and trouble is not Trouble.GONE):
-            self.pace.throttle(seconds)
+        if trouble is FailureCode.RATE_LIMITED or (seconds is not None and trouble is not FailureCode.GONE):
+            self.limiter.throttle(seconds)
         raise FetchFailed(trouble, f"HTTP {response.status}")
 
     async def _pass_on_demand(self) -> None:

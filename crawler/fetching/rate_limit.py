@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from crawler import limits
-from store.crawling.failures import Failure, Trouble
-from store.crawling.portals import Rest
+from store.crawling.failures import CrawlFailure, FailureCode
+from store.crawling.portals import RateLimitState
 
 _DAY = 24 * 3600
 _LONGEST_GAP = 30
@@ -18,14 +18,14 @@ class OutOfTime(Exception):
     """The crawl's slice of time is over; the next crawl goes on from here."""
 
 
-class PortalDown(Failure):
+class PortalDown(CrawlFailure):
     """There is no use in going on with this portal for now."""
 
 
-class Pace:
+class RateLimiter:
     """With a delay, requests go one at a time and the delay counts from each answer: a slow portal gets fewer."""
 
-    def __init__(self, delay: float, rest: Rest, deadline: float) -> None:
+    def __init__(self, delay: float, rest: RateLimitState, deadline: float) -> None:
         now = time.monotonic()
         self.requests = self.successes = 0
         self._own_delay = self._asked_delay = delay
@@ -42,9 +42,9 @@ class Pace:
         return max(self._asked_delay, self._earlier_delay)
 
     @property
-    def rest(self) -> Rest:
+    def rest(self) -> RateLimitState:
         now = time.monotonic()
-        return Rest(self.delay, now - self._last_answer, max(0, self._paused_until - now))
+        return RateLimitState(self.delay, now - self._last_answer, max(0, self._paused_until - now))
 
     def obey(self, crawl_delay: float) -> None:
         """The last crawl's delay holds until robots.txt has been read again."""
@@ -98,7 +98,7 @@ class Pace:
         while True:
             now = time.monotonic()
             if (pause := self._paused_until - now) > limits.LONGEST_WAIT_SECONDS:
-                raise PortalDown(Trouble.RATE_LIMITED, f"Retry-After: {pause / 60:.0f} more minutes")
+                raise PortalDown(FailureCode.RATE_LIMITED, f"Retry-After: {pause / 60:.0f} more minutes")
             ready = max(now, self._paused_until, self._last_answer + self._gap())
             if ready > self._deadline:
                 raise OutOfTime

@@ -7,17 +7,17 @@ from datetime import date, timedelta
 from statistics import median
 
 from crawler.discovery.survey import Survey, is_live
-from crawler.extraction import Reason
+from crawler.extraction import SkipReason
 from crawler.portals.definition import Portal
-from store.crawling.crawls import CrawlKind, Run
-from store.crawling.failures import Trouble, list_reasons
+from store.crawling.crawls import CrawlKind, CrawlRun
+from store.crawling.failures import FailureCode, list_reasons
 from store.crawling.frontier import TOO_OLD
-from store.crawling.health import State, Verdict
+from store.crawling.health import Diagnosis, HealthState
 from store.crawling.sources import SourceKind
 from store.records import day_of
 
 # Leaving these out is the crawler's own choice, and says nothing about the portal.
-_CHOSEN = {TOO_OLD, Reason.EXCLUDED, Reason.OTHER_LANGUAGE, Trouble.ROBOTS_FORBIDS}
+_CHOSEN = {TOO_OLD, SkipReason.EXCLUDED, SkipReason.OTHER_LANGUAGE, FailureCode.ROBOTS_FORBIDS}
 _FEWEST_PAGES = 5
 _COLLAPSE = 0.25
 _FEWEST_A_DAY = 10
@@ -25,7 +25,7 @@ _FEWEST_A_DAY = 10
 
 @dataclass(frozen=True, slots=True)
 class History:
-    runs: Sequence[Run]
+    runs: Sequence[CrawlRun]
     """Newest first, this one included."""
     daily_yield: dict[date, int]
     has_articles: bool
@@ -33,54 +33,56 @@ class History:
     today: date
 
 
-def diagnose(portal: Portal, survey: Survey, history: History) -> Verdict:
+def diagnose(portal: Portal, survey: Survey, history: History) -> Diagnosis:
     if verdict := judge_sources(survey):
         return verdict
     if detail := _pages_collapsed(history) or _volume_collapsed(history):
-        return Verdict(State.FAILING, Trouble.YIELD_COLLAPSED, detail)
+        return Diagnosis(HealthState.FAILING, FailureCode.YIELD_COLLAPSED, detail)
     if verdict := doubt_sources(portal, survey):
         return verdict
     latest = next((run for run in history.runs if run.stored), None)
     if latest and latest.fallback > latest.stored / 2:
-        return Verdict(State.DEGRADED, Trouble.RULES_STALE, f"{latest.fallback} of the last {latest.stored} articles")
+        return Diagnosis(
+            HealthState.DEGRADED, FailureCode.RULES_STALE, f"{latest.fallback} of the last {latest.stored} articles"
+        )
     if history.runs[0].errors and history.failing_pages:
-        return Verdict(State.DEGRADED, Trouble.PAGES_FAILING, list_reasons(Counter(history.failing_pages)))
-    return Verdict(State.OK)
+        return Diagnosis(HealthState.DEGRADED, FailureCode.PAGES_FAILING, list_reasons(Counter(history.failing_pages)))
+    return Diagnosis(HealthState.OK)
 
 
-def judge_sources(survey: Survey) -> Verdict | None:
+def judge_sources(survey: Survey) -> Diagnosis | None:
     """The failure of a portal that has no source left."""
     lists_articles = any(source.entries and not source.fault for source in survey.sources.values())
     if not survey.complete or lists_articles or survey.unread or survey.out_of_window:
         return None
     faults = {source.fault: source.url for source in reversed(survey.sources.values())}
     for trouble in (
-        Trouble.BLOCKED,
-        Trouble.ROBOTS_FORBIDS,
-        Trouble.TIMEOUT,
-        Trouble.SERVER_ERROR,
-        Trouble.UNREACHABLE,
+        FailureCode.BLOCKED,
+        FailureCode.ROBOTS_FORBIDS,
+        FailureCode.TIMEOUT,
+        FailureCode.SERVER_ERROR,
+        FailureCode.UNREACHABLE,
     ):
         if trouble in faults:
-            return Verdict(State.FAILING, trouble, faults[trouble].removesuffix("#links"))
+            return Diagnosis(HealthState.FAILING, trouble, faults[trouble].removesuffix("#links"))
     detail = ", ".join(f"{source.url}: {source.fault}" for source in survey.faulty[:3])
-    return Verdict(State.FAILING, Trouble.NO_SOURCES, detail)
+    return Diagnosis(HealthState.FAILING, FailureCode.NO_SOURCES, detail)
 
 
-def doubt_sources(portal: Portal, survey: Survey) -> Verdict | None:
+def doubt_sources(portal: Portal, survey: Survey) -> Diagnosis | None:
     """The warning for a portal that is crawled in spite of a source that fails or is frozen."""
     if faulty := survey.faulty:
-        return Verdict(State.DEGRADED, Trouble.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
+        return Diagnosis(HealthState.DEGRADED, FailureCode.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
     frozen = survey.frozen([*portal.feeds, *portal.sitemaps])
     if survey.complete and not survey.unread and not any(map(is_live, survey.sources.values())):
         frozen = [source for source in survey.sources.values() if source.newest] or survey.working(*SourceKind)
     if not frozen:
         return None
     since = f", since {day_of(frozen[0].newest)}" if frozen[0].newest else ""
-    return Verdict(State.DEGRADED, Trouble.FROZEN, frozen[0].url.removesuffix("#links") + since)
+    return Diagnosis(HealthState.DEGRADED, FailureCode.FROZEN, frozen[0].url.removesuffix("#links") + since)
 
 
-def _losses(run: Run) -> Counter[str]:
+def _losses(run: CrawlRun) -> Counter[str]:
     return Counter({reason: count for reason, count in run.skipped.items() if reason not in _CHOSEN})
 
 

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from crawler.discovery.survey import Discovery, Survey, is_live
-from crawler.fetching.client import Visitor
-from crawler.fetching.rate_limit import OutOfTime, Pace
+from crawler.fetching.client import HttpClient
+from crawler.fetching.rate_limit import OutOfTime, RateLimiter
 from crawler.health.diagnosis import doubt_sources, judge_sources
-from crawler.job import Outcome
+from crawler.job import PortalResult
 from crawler.portals.definition import Portal
-from crawler.run.fetch_results import Visit
-from crawler.run.frontier_loop import Means, visit_page
-from crawler.run.threaded_connection import Ledger
+from crawler.run.fetch_results import FetchResult
+from crawler.run.frontier_loop import CrawlContext, fetch_page
+from crawler.run.threaded_connection import ThreadedConnection
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Failure, Trouble
-from store.crawling.frontier import Page
-from store.crawling.health import State, Verdict
-from store.crawling.portals import Rest, read_rest
+from store.crawling.failures import CrawlFailure, FailureCode
+from store.crawling.frontier import FrontierPage
+from store.crawling.health import Diagnosis, HealthState
+from store.crawling.portals import RateLimitState, read_rate_limit
 from store.crawling.sources import Source, SourceKind
 from store.records import VILNIUS
 
@@ -25,14 +25,14 @@ _SITEMAPS, _ARTICLES, _MOST_PAGES = 5, 3, 6
 _LONGEST_HANDOVER = 30
 _SELECT_BODY = "set `body` under [selectors] to the element that holds the article's text"
 _ADVICE: dict[str, str] = {
-    Trouble.UNREACHABLE: "check `home` and this machine's connection",
-    Trouble.BLOCKED: "ask the portal to admit the crawler, or leave it out of ATGARSIS_PORTALS",
-    Trouble.ROBOTS_FORBIDS: "ask the portal to admit the crawler, or leave it out of ATGARSIS_PORTALS",
-    Trouble.ROBOTS_UNREADABLE: "try later; if it redirects to another site, make that site `home`",
-    Trouble.OFF_PORTAL: "if that site is the portal's own, add it to `hosts`",
-    Trouble.RATE_LIMITED: "lengthen `delay`",
-    Trouble.NO_SOURCES: "name a feed, a sitemap or a section page under `feeds`, `sitemaps` or `sections`",
-    Trouble.RULES_STALE: _SELECT_BODY,
+    FailureCode.UNREACHABLE: "check `home` and this machine's connection",
+    FailureCode.BLOCKED: "ask the portal to admit the crawler, or leave it out of ATGARSIS_PORTALS",
+    FailureCode.ROBOTS_FORBIDS: "ask the portal to admit the crawler, or leave it out of ATGARSIS_PORTALS",
+    FailureCode.ROBOTS_UNREADABLE: "try later; if it redirects to another site, make that site `home`",
+    FailureCode.OFF_PORTAL: "if that site is the portal's own, add it to `hosts`",
+    FailureCode.RATE_LIMITED: "lengthen `delay`",
+    FailureCode.NO_SOURCES: "name a feed, a sitemap or a section page under `feeds`, `sitemaps` or `sections`",
+    FailureCode.RULES_STALE: _SELECT_BODY,
     "no_text": _SELECT_BODY,
     "no_date": "set `published` under [selectors] to the element that shows the date",
     "listing": "add sections that hold no articles to `excluded_sections`",
@@ -44,9 +44,9 @@ class _Sample:
     """A frontier that keeps only its first few pages."""
 
     def __init__(self) -> None:
-        self.pages: list[Page] = []
+        self.pages: list[FrontierPage] = []
 
-    async def add(self, pages: Sequence[Page]) -> int:
+    async def add(self, pages: Sequence[FrontierPage]) -> int:
         unique = {page.key: page for page in (*pages, *self.pages)}
         self.pages = sorted(unique.values(), key=lambda page: page.priority)[:_MOST_PAGES]
         return len(pages)
@@ -54,49 +54,49 @@ class _Sample:
     async def fetch_fresh(self, most: int) -> None:
         pass
 
-    async def typical_date(self, pages: Sequence[Page]) -> datetime | None:
+    async def typical_date(self, pages: Sequence[FrontierPage]) -> datetime | None:
         return None
 
     async def remember(self, source: Source) -> None:
         pass
 
 
-async def check_portal(portal: Portal, means: Means, ledger: Ledger | None) -> Outcome:
-    rest = await ledger(read_rest, portal.name) if ledger else Rest()
-    visitor = Visitor(portal, means.network, Pace(portal.delay, rest, means.deadline), means.clock)
-    sample, tried = _Sample(), list[Visit]()
-    discovery = Discovery(means.job, visitor, sample, {}, means.clock)
+async def check_portal(portal: Portal, context: CrawlContext, database: ThreadedConnection | None) -> PortalResult:
+    rest = await database(read_rate_limit, portal.name) if database else RateLimitState()
+    client = HttpClient(portal, context.network, RateLimiter(portal.delay, rest, context.deadline), context.clock)
+    sample, tried = _Sample(), list[FetchResult]()
+    discovery = Discovery(context.job, client, sample, {}, context.clock)
     try:
-        await visitor.rules(portal.home)
+        await client.rules(portal.home)
         await discovery.run(CrawlKind.FULL, None, _SITEMAPS)
         for page in sample.pages:
-            if sum(bool(visit.extracted) for visit in tried) < _ARTICLES:
-                tried.append(await visit_page(page, visitor, means))
+            if sum(bool(result.extracted) for result in tried) < _ARTICLES:
+                tried.append(await fetch_page(page, client, context))
         verdict = _verdict(portal, discovery.survey, tried)
-        if ledger:
+        if database:
             # The next crawl will not know when the last request was.
-            await asyncio.sleep(min(visitor.pace.delay, _LONGEST_HANDOVER))
-    except Failure as failure:
-        verdict = Verdict(State.FAILING, failure.trouble, failure.detail)
+            await asyncio.sleep(min(client.limiter.delay, _LONGEST_HANDOVER))
+    except CrawlFailure as failure:
+        verdict = Diagnosis(HealthState.FAILING, failure.trouble, failure.detail)
     except (OutOfTime, asyncio.CancelledError):
-        verdict = Verdict(State.FAILING, Trouble.TIMEOUT, f"at a request every {visitor.pace.delay:g} s")
+        verdict = Diagnosis(HealthState.FAILING, FailureCode.TIMEOUT, f"at a request every {client.limiter.delay:g} s")
     findings = [*_sources(discovery.survey), *map(_article, tried)]
-    if visitor.pace.delay > portal.delay:
-        findings.insert(0, f"robots.txt asks for {visitor.pace.delay:g} s between requests")
+    if client.limiter.delay > portal.delay:
+        findings.insert(0, f"robots.txt asks for {client.limiter.delay:g} s between requests")
     findings += (f"To change: {advice}." for advice in dict.fromkeys(_advice(portal, discovery.survey, tried, verdict)))
-    return Outcome(portal.name, verdict, findings=tuple(findings))
+    return PortalResult(portal.name, verdict, findings=tuple(findings))
 
 
-def _verdict(portal: Portal, survey: Survey, tried: Sequence[Visit]) -> Verdict:
-    articles = [visit.extracted for visit in tried if visit.extracted]
+def _verdict(portal: Portal, survey: Survey, tried: Sequence[FetchResult]) -> Diagnosis:
+    articles = [result.extracted for result in tried if result.extracted]
     if verdict := judge_sources(survey):
         return verdict
     if not articles:
-        trouble = next((visit.error for visit in tried if visit.error), Trouble.YIELD_COLLAPSED)
-        return Verdict(State.FAILING, trouble, f"none of {len(tried)} pages gave an article")
+        trouble = next((result.error for result in tried if result.error), FailureCode.YIELD_COLLAPSED)
+        return Diagnosis(HealthState.FAILING, trouble, f"none of {len(tried)} pages gave an article")
     if any(article.fallback for article in articles):
-        return Verdict(State.DEGRADED, Trouble.RULES_STALE)
-    return doubt_sources(portal, survey) or Verdict(State.OK)
+        return Diagnosis(HealthState.DEGRADED, FailureCode.RULES_STALE)
+    return doubt_sources(portal, survey) or Diagnosis(HealthState.OK)
 
 
 def _sources(survey: Survey) -> Iterator[str]:
@@ -117,18 +117,18 @@ def _sources(survey: Survey) -> Iterator[str]:
         yield f"{source.kind} {source.url}: {state}"
 
 
-def _article(visit: Visit) -> str:
-    if not visit.extracted:
-        return f"page {visit.page.url}: skipped, {visit.page.reason}"
-    article = visit.extracted.article
+def _article(result: FetchResult) -> str:
+    if not result.extracted:
+        return f"page {result.page.url}: skipped, {result.page.reason}"
+    article = result.extracted.article
     facts = [f"{article.published.astimezone(VILNIUS):%Y-%m-%d %H:%M}", f"{len(article.text.split())} words"]
     facts += [flag for flag in ("paywalled", "sponsored", "press_release") if getattr(article, flag)]
-    return f"article {visit.page.url}: “{article.title}”, {', '.join(facts)}"
+    return f"article {result.page.url}: “{article.title}”, {', '.join(facts)}"
 
 
-def _advice(portal: Portal, survey: Survey, tried: Sequence[Visit], verdict: Verdict) -> Iterator[str]:
-    causes = [verdict.reason, *(visit.page.reason for visit in tried)]
-    yield from (_ADVICE[cause] for cause in causes if cause in _ADVICE and verdict.state is not State.OK)
+def _advice(portal: Portal, survey: Survey, tried: Sequence[FetchResult], verdict: Diagnosis) -> Iterator[str]:
+    causes = [verdict.reason, *(result.page.reason for result in tried)]
+    yield from (_ADVICE[cause] for cause in causes if cause in _ADVICE and verdict.state is not HealthState.OK)
     for key, kind, named in (
         ("feeds", SourceKind.FEED, portal.feeds),
         ("sitemaps", SourceKind.SITEMAP, portal.sitemaps),

@@ -22,7 +22,7 @@ else:
 _MODULE = "crawler.run.extraction_pool"
 
 
-class Task(NamedTuple):
+class ExtractionTask(NamedTuple):
     """The arguments of `extract`."""
 
     html: str
@@ -41,7 +41,7 @@ def unpack(packed: bytes) -> str:
     return str(zstd.decompress(packed).decode())
 
 
-class Extractors:
+class ExtractionPool:
     def __init__(self) -> None:
         # The one process that downloads and stores cannot keep more than three busy.
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 3))
@@ -50,7 +50,7 @@ class Extractors:
     def warm_up(self) -> None:
         self._idle.put(pipes.Child(_MODULE))
 
-    def submit(self, task: Task) -> Future[Extraction]:
+    def submit(self, task: ExtractionTask) -> Future[Extraction]:
         return self._threads.submit(self._run, task)
 
     def close(self) -> None:
@@ -58,7 +58,7 @@ class Extractors:
         while not self._idle.empty():
             self._idle.get().end()
 
-    def _run(self, task: Task) -> Extraction:
+    def _run(self, task: ExtractionTask) -> Extraction:
         packed = zstd.compress(task.html.encode(errors="replace"), level=1)
         # The second try tells a bad page from a process that something else had killed.
         for _ in range(2):

@@ -9,123 +9,131 @@ from datetime import datetime, timedelta
 import psycopg
 
 from crawler import limits
-from crawler.extraction import Extracted, Reason, Skipped
-from crawler.job import Job
-from scoring.pipeline.ingest import Outcome, admit, one_line
+from crawler.extraction import Extracted, Skipped, SkipReason
+from crawler.job import CrawlJob
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles, one_line
 from store.crawling import crawls, frontier, raw_pages
-from store.crawling.crawls import Run
-from store.crawling.failures import Trouble
-from store.crawling.frontier import FRESH, TOO_OLD, Page, PageState, Priority
+from store.crawling.crawls import CrawlRun
+from store.crawling.failures import FailureCode
+from store.crawling.frontier import FRESH, TOO_OLD, FrontierPage, PageState, Priority
 from store.crawling.raw_pages import RawPage
 from store.news import articles
 from store.news.identity import is_id_key
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import Article
 
 _STILL_GROWING = timedelta(hours=6)
 _SECOND_LOOK = timedelta(days=1)
 _FURTHER_LOOKS = (timedelta(days=1), timedelta(days=7))
 _LONGEST_REST = timedelta(days=7)
-_LASTING = {Trouble.OFF_PORTAL, Trouble.PRIVATE_ADDRESS, Trouble.TOO_LARGE, Trouble.NOT_HTML, Trouble.ROBOTS_FORBIDS}
-_OF_THE_PAGE = {Trouble.GONE, Trouble.REDIRECT_LOOP, Trouble.UNREADABLE}
+_LASTING = {
+    FailureCode.OFF_PORTAL,
+    FailureCode.PRIVATE_ADDRESS,
+    FailureCode.TOO_LARGE,
+    FailureCode.NOT_HTML,
+    FailureCode.ROBOTS_FORBIDS,
+}
+_OF_THE_PAGE = {FailureCode.GONE, FailureCode.REDIRECT_LOOP, FailureCode.UNREADABLE}
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
-    page: Page
+class FetchResult:
+    page: FrontierPage
     """As it stands afterwards."""
     extracted: Extracted | None = None
     raw: RawPage | None = None
     skipped: str | None = None
-    error: Trouble | None = None
+    error: FailureCode | None = None
 
 
-def failed(page: Page, trouble: Trouble, now: datetime) -> Visit:
+def failed(page: FrontierPage, trouble: FailureCode, now: datetime) -> FetchResult:
     if trouble in _LASTING | _OF_THE_PAGE:
         # A feed or a news sitemap can be ahead of the portal's own cache.
-        final = trouble in _LASTING or (trouble is Trouble.GONE and page.priority not in FRESH)
+        final = trouble in _LASTING or (trouble is FailureCode.GONE and page.priority not in FRESH)
         return skipped(page, trouble, final, now)
     attempts = min(page.attempts + 1, 1000)
     if page.state is not PageState.WAITING and attempts > limits.TRIES:
-        return Visit(replace(page, due_at=None), error=trouble)
+        return FetchResult(replace(page, due_at=None), error=trouble)
     reason = trouble if page.state is PageState.WAITING else page.reason
     due_at = now + limits.back_off(attempts, _LONGEST_REST)
-    return Visit(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=trouble)
+    return FetchResult(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=trouble)
 
 
-def read(page: Page, outcome: Extracted | Skipped | None, raw: RawPage, job: Job) -> Visit:
+def read(page: FrontierPage, outcome: Extracted | Skipped | None, raw: RawPage, job: CrawlJob) -> FetchResult:
     now = raw.fetched_at
     if not isinstance(outcome, Extracted):
-        if outcome and outcome.reason is Reason.BOT_BLOCK:
-            return failed(page, Trouble.BLOCKED, now)
-        visit = (
+        if outcome and outcome.reason is SkipReason.BOT_BLOCK:
+            return failed(page, FailureCode.BLOCKED, now)
+        result = (
             skipped(page, outcome.reason, outcome.reason.final, now)
             if outcome
-            else failed(page, Trouble.UNREADABLE, now)
+            else failed(page, FailureCode.UNREADABLE, now)
         )
-        return visit if page.state is PageState.STORED else replace(visit, raw=raw)
+        return result if page.state is PageState.STORED else replace(result, raw=raw)
     published, first_time = outcome.article.published, page.state is not PageState.STORED
     too_old = published < job.since and page.priority is not Priority.FEED
     settled = replace(page, dated=published, reason=TOO_OLD if too_old else None, attempts=0, due_at=None)
     if not first_time and outcome.article.paywalled:
         # A story that has gone behind the paywall since keeps its full text.
-        return Visit(settled)
+        return FetchResult(settled)
     if first_time and job.floor and published < job.floor:
         put_back = replace(settled, state=PageState.WAITING, priority=Priority.ARCHIVE, reason=TOO_OLD)
-        return Visit(put_back, skipped=TOO_OLD)
+        return FetchResult(put_back, skipped=TOO_OLD)
     due_at = now + _SECOND_LOOK if first_time and now - published < _STILL_GROWING else None
-    return Visit(replace(settled, state=PageState.STORED, due_at=due_at), outcome, raw)
+    return FetchResult(replace(settled, state=PageState.STORED, due_at=due_at), outcome, raw)
 
 
-def skipped(page: Page, reason: str, final: bool, now: datetime) -> Visit:
+def skipped(page: FrontierPage, reason: str, final: bool, now: datetime) -> FetchResult:
     if page.state is PageState.STORED:
-        return Visit(replace(page, due_at=None))
+        return FetchResult(replace(page, due_at=None))
     looks = page.attempts if page.state is PageState.SKIPPED else 0
     due_at = None if final or looks >= len(_FURTHER_LOOKS) else now + _FURTHER_LOOKS[looks]
     set_aside = replace(page, state=PageState.SKIPPED, reason=str(reason), attempts=looks + 1, due_at=due_at)
-    return Visit(set_aside, skipped=None if looks else str(reason))
+    return FetchResult(set_aside, skipped=None if looks else str(reason))
 
 
-def record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -> None:
+def record(conn: Connection, run: CrawlRun, results: Sequence[FetchResult], now: datetime) -> None:
     """Articles, frontier and counts change in one transaction, so a killed crawl loses and doubles nothing."""
     try:
-        with writing(conn):
-            counted = _record(conn, run, visits, now)
+        with write_lock(conn):
+            counted = _record(conn, run, results, now)
     except (psycopg.DataError, psycopg.IntegrityError, psycopg.errors.ProgramLimitExceeded, ValueError):
-        if len(visits) == 1:
-            if not (visits[0].raw or visits[0].extracted):
+        if len(results) == 1:
+            if not (results[0].raw or results[0].extracted):
                 raise
-            visits = [failed(replace(visits[0].page, state=PageState.WAITING), Trouble.UNREADABLE, now)]
-        for visit in visits:
-            record(conn, run, [visit], now)
+            results = [failed(replace(results[0].page, state=PageState.WAITING), FailureCode.UNREADABLE, now)]
+        for result in results:
+            record(conn, run, [result], now)
     else:
         run.stored, run.revised, run.errors = counted.stored, counted.revised, counted.errors
         run.fallback, run.skipped = counted.fallback, counted.skipped
 
 
-def _record(conn: Connection, run: Run, visits: Sequence[Visit], now: datetime) -> Run:
-    frontier.save(conn, run.portal, [visit.page for visit in visits])
-    raw_pages.keep(conn, run.portal, [visit.raw for visit in visits if visit.raw and visit.raw.packed])
-    extracted = _by_key(conn, run, {visit.page.key: visit.extracted for visit in visits if visit.extracted})
+def _record(conn: Connection, run: CrawlRun, results: Sequence[FetchResult], now: datetime) -> CrawlRun:
+    frontier.save(conn, run.portal, [result.page for result in results])
+    raw_pages.keep(conn, run.portal, [result.raw for result in results if result.raw and result.raw.packed])
+    extracted = _by_key(conn, run, {result.page.key: result.extracted for result in results if result.extracted})
     admitted = (
-        admit(conn, [replace(each.article, key=key) for key, each in extracted.items()], now) if extracted else []
+        ingest_articles(conn, [replace(each.article, key=key) for key, each in extracted.items()], now)
+        if extracted
+        else []
     )
     outcomes = [admission.outcome for admission in admitted]
     counted = replace(
         run,
-        stored=run.stored + outcomes.count(Outcome.NEW),
-        revised=run.revised + outcomes.count(Outcome.REVISED),
-        errors=run.errors + sum(visit.error is not None for visit in visits),
+        stored=run.stored + outcomes.count(SaveOutcome.NEW),
+        revised=run.revised + outcomes.count(SaveOutcome.REVISED),
+        errors=run.errors + sum(result.error is not None for result in results),
         fallback=run.fallback + sum(each.fallback for each in extracted.values()),
-        skipped=run.skipped + Counter(visit.skipped for visit in visits if visit.skipped),
+        skipped=run.skipped + Counter(result.skipped for result in results if result.skipped),
     )
     if run.id:
         crawls.save(conn, counted)
     return counted
 
 
-def _by_key(conn: Connection, run: Run, by_page: dict[str, Extracted]) -> dict[str, Extracted]:
+def _by_key(conn: Connection, run: CrawlRun, by_page: dict[str, Extracted]) -> dict[str, Extracted]:
     """An article that is stored keeps its key, even if its slug or the portal's id pattern has changed since."""
     stored = articles.by_keys(conn, [key for key, each in by_page.items() if key != each.article.key])
     renamed = _renamed(conn, run, [each.article for each in by_page.values() if not is_id_key(each.article.key)])
@@ -134,7 +142,7 @@ def _by_key(conn: Connection, run: Run, by_page: dict[str, Extracted]) -> dict[s
     }
 
 
-def _renamed(conn: Connection, run: Run, fetched: Sequence[Article]) -> dict[str, str]:
+def _renamed(conn: Connection, run: CrawlRun, fetched: Sequence[Article]) -> dict[str, str]:
     """The earlier keys of articles with no id: only the words of the slug differ, and not the time or the text."""
 
     def trace(key: str, published: datetime) -> tuple[object, ...]:

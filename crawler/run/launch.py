@@ -6,10 +6,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from crawler.job import Job, Outcome, Progress
+from crawler.job import CrawlJob, PortalResult, Progress
 from crawler.run import pipes
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +18,13 @@ _PATIENCE_SECONDS = 60
 _STOPPING_SECONDS = 5
 
 
-def launch(job: Job, stop: threading.Event, on_progress: Callable[[Progress], None] | None = None) -> list[Outcome]:
+def launch(
+    job: CrawlJob, stop: threading.Event, on_progress: Callable[[Progress], None] | None = None
+) -> list[PortalResult]:
     """An outcome for every portal: one that the process did not answer for has crashed, whatever its exit code."""
     if not job.portals:
         return []
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, PortalResult] = {}
     ended = threading.Event()
     with tempfile.TemporaryFile() as stderr:
         child = pipes.Child("crawler.run.process", stderr)
@@ -30,7 +32,7 @@ def launch(job: Job, stop: threading.Event, on_progress: Callable[[Progress], No
             child.send(job)
             threading.Thread(target=_watch, args=(child, job, stop, ended), daemon=True).start()
             for message in child.messages:
-                if isinstance(message, Outcome):
+                if isinstance(message, PortalResult):
                     outcomes[message.portal] = message
                 elif on_progress:
                     on_progress(message)
@@ -42,11 +44,13 @@ def launch(job: Job, stop: threading.Event, on_progress: Callable[[Progress], No
     if said:
         log.info("The crawl's process said:\n%s", said)
     cause = said.rpartition("\n")[2][:300] or f"exit code {child.process.returncode}"
-    silent = Verdict(State.FAILING, *((Trouble.INTERRUPTED, "") if stop.is_set() else (Trouble.CRASHED, cause)))
-    return [outcomes.get(portal.name) or Outcome(portal.name, silent) for portal in job.portals]
+    silent = Diagnosis(
+        HealthState.FAILING, *((FailureCode.INTERRUPTED, "") if stop.is_set() else (FailureCode.CRASHED, cause))
+    )
+    return [outcomes.get(portal.name) or PortalResult(portal.name, silent) for portal in job.portals]
 
 
-def _watch(child: pipes.Child, job: Job, stop: threading.Event, ended: threading.Event) -> None:
+def _watch(child: pipes.Child, job: CrawlJob, stop: threading.Event, ended: threading.Event) -> None:
     overdue = time.monotonic() + job.seconds + _PATIENCE_SECONDS
     while not ended.wait(0.1):
         if stop.is_set() or time.monotonic() > overdue:

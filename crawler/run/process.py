@@ -14,17 +14,17 @@ from typing import Any
 
 from crawler.fetching.client import Network
 from crawler.fetching.spider import run_spider
-from crawler.job import Job, Outcome
+from crawler.job import CrawlJob, PortalResult
 from crawler.portals.definition import Portal
 from crawler.run import pipes
 from crawler.run.check import check_portal
-from crawler.run.extraction_pool import Extractors
-from crawler.run.frontier_loop import Means
+from crawler.run.extraction_pool import ExtractionPool
+from crawler.run.frontier_loop import CrawlContext
 from crawler.run.portal_crawl import crawl_portal
-from crawler.run.threaded_connection import Ledger
+from crawler.run.threaded_connection import ThreadedConnection
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
 from store.postgres.connection import DatabaseDown, connect
 
 _LAST_WORDS_SECONDS = 3
@@ -32,10 +32,10 @@ _LAST_WORDS_SECONDS = 3
 
 def main() -> None:
     messages, output = pipes.parent()
-    job: Job = next(messages)
-    began, extractors = time.monotonic(), Extractors()
+    job: CrawlJob = next(messages)
+    began, pool = time.monotonic(), ExtractionPool()
     if job.kind is not CrawlKind.POLL:
-        extractors.warm_up()
+        pool.warm_up()
 
     def report(message: object) -> None:
         with suppress(BrokenPipeError):
@@ -46,8 +46,8 @@ def main() -> None:
             return job.now.astimezone(UTC) + timedelta(seconds=time.monotonic() - began)
 
         try:
-            await _crawl(Means(job, network, extractors, clock, began + job.seconds, report), messages)
-            extractors.close()
+            await _crawl(CrawlContext(job, network, pool, clock, began + job.seconds, report), messages)
+            pool.close()
         except Exception as error:
             _tell(error)
         # Scrapy would wait for the downloads that were abandoned. The parent goes by the outcomes, not by this code.
@@ -58,22 +58,22 @@ def main() -> None:
     run_spider(work, job.user_agent, job.language)
 
 
-async def _crawl(means: Means, messages: Iterator[Any]) -> None:
-    ledger = Ledger(connect(means.job.database_url)) if means.job.database_url else None
+async def _crawl(context: CrawlContext, messages: Iterator[Any]) -> None:
+    database = ThreadedConnection(connect(context.job.database_url)) if context.job.database_url else None
 
     async def crawl(portal: Portal) -> None:
-        if ledger and not await ledger.lock(portal.name, means.job.lock_seconds, means.report):
-            return means.report(Outcome(portal.name, Verdict(State.DEGRADED, Trouble.BUSY)))
+        if database and not await database.lock(portal.name, context.job.lock_seconds, context.report):
+            return context.report(PortalResult(portal.name, Diagnosis(HealthState.DEGRADED, FailureCode.BUSY)))
         try:
-            storing = None if means.job.check else ledger
-            means.report(
-                await (crawl_portal(portal, means, storing) if storing else check_portal(portal, means, ledger))
+            storing = None if context.job.check else database
+            context.report(
+                await (crawl_portal(portal, context, storing) if storing else check_portal(portal, context, database))
             )
         finally:
-            if ledger:
-                await ledger.unlock(portal.name)
+            if database:
+                await database.unlock(portal.name)
 
-    tasks = [asyncio.create_task(crawl(portal)) for portal in means.job.portals]
+    tasks = [asyncio.create_task(crawl(portal)) for portal in context.job.portals]
     loop = asyncio.get_running_loop()
 
     def stop() -> None:

@@ -16,7 +16,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Ledger:
+class ThreadedConnection:
     """The connection also holds the portals' locks: a crawl that has lost those can write nothing more."""
 
     def __init__(self, conn: Connection) -> None:

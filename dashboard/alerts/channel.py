@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 
 TIMEOUT = 20.0
 
@@ -16,5 +16,5 @@ class Channel(Protocol):
     @property
     def name(self) -> str: ...
 
-    def send(self, letter: Letter, identity: str, leaving: Callable[[], None]) -> None:
+    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
         """`identity` is the same at every try. `leaving` is called once connected, just before the letter goes."""

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dashboard.alerts.message import Letter, Line, Section
+from dashboard.alerts.message import AlertLine, AlertMessage, Section
 from dashboard.presentation import wording
 from dashboard.presentation.accuracy_wording import new_version_note, standing_sentence
 from dashboard.presentation.documents import web_link
 from dashboard.presentation.locale import Locale
-from dashboard.url_state import Address
-from scoring.figures.brief import Brief, Item, News, quotes
+from dashboard.url_state import UrlState
+from scoring.figures.brief import Brief, BriefItem, News, quotes
 from scoring.figures.listing import by_story, entries
 from scoring.figures.scope import Scope
 from scoring.figures.spikes import Spike
-from scoring.validation.tool_accuracy import tool_standing
+from scoring.validation.tool_accuracy import tool_accuracy
 from store.crawling.health import PortalHealth
 from store.postgres.connection import Connection
 from store.records import Company
@@ -29,7 +29,7 @@ class Composer:
     dashboard_url: str
     demo: bool = False
 
-    def brief(self, conn: Connection, found: Brief, unread: int) -> Letter:
+    def brief(self, conn: Connection, found: Brief, unread: int) -> AlertMessage:
         say, locale, scope = self.locale.say, self.locale, found.scope
         sections = [
             Section(self._spike_heading(company), self._spike_lead(burst), self._company_link(scope, company))
@@ -50,17 +50,17 @@ class Composer:
         since = say("New since {moment}.", moment=locale.moment(found.since))
         return self._letter("brief", subject, sections, self._link("/today"), f"{since} {self._accuracy(conn, scope)}")
 
-    def spike(self, conn: Connection, scope: Scope, company: Company, burst: Spike) -> Letter:
+    def spike(self, conn: Connection, scope: Scope, company: Company, burst: Spike) -> AlertMessage:
         listed = {each.heading.id: each for each in entries(conn, scope.load(conn, [company.id], burst.window), scope)}
-        items = [Item(copies[0], len(copies)) for copies in by_story(listed[each] for each in burst.articles)]
+        items = [BriefItem(copies[0], len(copies)) for copies in by_story(listed[each] for each in burst.articles)]
         page = self._company_link(scope, company, as_of=scope.as_of, window="7d")
         section = Section(company.name, self._spike_lead(burst), page, self._lines(conn, scope, items))
         return self._letter("spike", self._spike_heading(company), [section], page, self._accuracy(conn, scope))
 
-    def failing(self, portals: Sequence[PortalHealth]) -> Letter:
+    def failing(self, portals: Sequence[PortalHealth]) -> AlertMessage:
         say = self.locale.say
         lines = tuple(
-            Line(
+            AlertLine(
                 portal.name,
                 quote=self.locale.relay(portal.reason.words) if portal.reason else "",
                 note=say("Last good crawl: {moment}.", moment=self.locale.moment(portal.last_success))
@@ -73,7 +73,7 @@ class Composer:
         subject = say("Crawling fails: {portals}", portals=", ".join(portal.name for portal in portals))
         return self._letter("portal", subject, [section], self._link("/sources"))
 
-    def trial(self) -> Letter:
+    def trial(self) -> AlertMessage:
         section = Section(self.locale.say("Alerts from Atgarsis will arrive here."))
         return self._letter("test", self.locale.say("A test alert"), [section], self._link("/today"))
 
@@ -82,19 +82,19 @@ class Composer:
         page = self._company_link(scope, news.company, window="7d")
         return Section(news.company.name, lead, page, self._lines(conn, scope, news.items))
 
-    def _lines(self, conn: Connection, scope: Scope, items: Sequence[Item]) -> tuple[Line, ...]:
+    def _lines(self, conn: Connection, scope: Scope, items: Sequence[BriefItem]) -> tuple[AlertLine, ...]:
         shown, more = items[:MOST_STORIES], len(items[MOST_STORIES:])
         quoted = quotes(conn, [item.entry for item in shown], scope)
         below_title = {article: sentence.text for (article, _), sentence in quoted.items() if sentence.paragraph}
-        rest = [Line(self.locale.plural("and {n} more story", "and {n} more stories", more))] if more else []
+        rest = [AlertLine(self.locale.plural("and {n} more story", "and {n} more stories", more))] if more else []
         return (*(self._line(item, below_title) for item in shown), *rest)
 
-    def _line(self, item: Item, quoted: Mapping[int, str]) -> Line:
+    def _line(self, item: BriefItem, quoted: Mapping[int, str]) -> AlertLine:
         locale, heading, ari = self.locale, item.entry.heading, item.entry.ari
         notes = [heading.portal, locale.moment(heading.published)]
         if item.copies > 1:
             notes.append(locale.plural("published {n} time", "published {n} times", item.copies))
-        line = Line(
+        line = AlertLine(
             _cut(heading.title or heading.url, 250), web_link(heading.url), _cut(quoted.get(heading.id, ""), 400)
         )
         if ari is None:
@@ -120,7 +120,7 @@ class Composer:
     def _accuracy(self, conn: Connection, scope: Scope) -> str:
         if scope.newest:
             return new_version_note(scope.tool, self.locale)
-        return standing_sentence(tool_standing(conn, scope.tool), self.locale)
+        return standing_sentence(tool_accuracy(conn, scope.tool), self.locale)
 
     def _company_link(self, scope: Scope, company: Company, **parts: object) -> str:
         """The company's page lacks the articles that only a new version has scored."""
@@ -129,12 +129,12 @@ class Composer:
         return self._link("/company", company=company.id, **parts)
 
     def _link(self, path: str, **parts: object) -> str:
-        return self.dashboard_url + Address(path, {}).link(lang=self.locale.language, **parts)
+        return self.dashboard_url + UrlState(path, {}).link(lang=self.locale.language, **parts)
 
-    def _letter(self, kind: str, subject: str, sections: Sequence[Section], url: str, footer: str = "") -> Letter:
+    def _letter(self, kind: str, subject: str, sections: Sequence[Section], url: str, footer: str = "") -> AlertMessage:
         if self.demo:
             subject = self.locale.say("{subject} (demonstration, invented news)", subject=subject)
-        return Letter(kind, self.locale.language, subject, tuple(sections), url, footer)
+        return AlertMessage(kind, self.locale.language, subject, tuple(sections), url, footer)
 
 
 def _cut(text: str, longest: int) -> str:

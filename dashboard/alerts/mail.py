@@ -13,7 +13,7 @@ from email.utils import formatdate
 from typing import Literal
 
 from dashboard.alerts.channel import TIMEOUT, Undelivered
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
 from scoring.pipeline.ingest import one_line
@@ -39,7 +39,7 @@ class Mailbox:
     name: str
     """The address."""
 
-    def send(self, letter: Letter, identity: str, leaving: Callable[[], None]) -> None:
+    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
         message = self._message(letter, identity)
         try:
             with closing(self._connect()) as smtp:
@@ -71,7 +71,7 @@ class Mailbox:
             if code != 235:
                 raise smtplib.SMTPAuthenticationError(code, "")
 
-    def _message(self, letter: Letter, identity: str) -> EmailMessage:
+    def _message(self, letter: AlertMessage, identity: str) -> EmailMessage:
         message, sender = EmailMessage(SMTP.clone(cte_type="7bit")), Address("Atgarsis", addr_spec=self.server.sender)
         message["From"], message["To"] = sender, Address(addr_spec=self.name)
         # "=?" begins an encoded word, which would be decoded, line breaks and all.
@@ -84,7 +84,7 @@ class Mailbox:
         return message
 
 
-def _plain_lines(letter: Letter) -> Iterator[str]:
+def _plain_lines(letter: AlertMessage) -> Iterator[str]:
     yield from (letter.subject, "")
     for section in letter.sections:
         yield from filter(None, (section.heading, section.lead))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class AlertLine:
     text: str
     url: str | None = None
     quote: str = ""
@@ -20,11 +20,11 @@ class Section:
     heading: str
     lead: str = ""
     url: str | None = None
-    lines: tuple[Line, ...] = ()
+    lines: tuple[AlertLine, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class AlertMessage:
     kind: str
     language: str
     subject: str
@@ -37,7 +37,7 @@ class Letter:
     def restored(cls, stored: Mapping[str, Any]) -> Self:
         """From what `dataclasses.asdict` gave."""
         sections = tuple(
-            Section(**section | {"lines": tuple(Line(**line) for line in section["lines"])})
+            Section(**section | {"lines": tuple(AlertLine(**line) for line in section["lines"])})
             for section in stored["sections"]
         )
         return cls(**{**stored, "sections": sections})

@@ -7,11 +7,11 @@ from datetime import UTC, timedelta
 from hashlib import sha256
 
 from dashboard.alerts.channel import Channel, Undelivered
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 from store.postgres.connection import Connection, DatabaseDown
 from store.records import Clock
 from store.worker import alerts
-from store.worker.alerts import Delivery, State
+from store.worker.alerts import Delivery, DeliveryState
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stoppi
             return
         if clock() - delivery.raised_at > STALE_AFTER:
             log.error("Gave up on an alert to %s. %s", delivery.channel, delivery.error or "")
-            alerts.settle(conn, delivery, State.ABANDONED, clock(), delivery.error)
+            alerts.settle(conn, delivery, DeliveryState.ABANDONED, clock(), delivery.error)
         elif delivery.channel in working:
             with suppress(_Taken):
                 if not _send(conn, working[delivery.channel], delivery, clock):
@@ -45,15 +45,15 @@ def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) 
 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
-        channel.send(Letter.restored(delivery.letter), identity, leaving)
+        channel.send(AlertMessage.restored(delivery.letter), identity, leaving)
     except (_Taken, DatabaseDown):
         raise
     except Exception as error:
         # Left untried, it would stay ahead of every other. An unforeseen error's words could hold a secret.
         fault = str(error) if isinstance(error, Undelivered) else f"It failed unexpectedly ({type(error).__name__})."
         wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(delivery.tries, 10))
-        alerts.settle(conn, delivery, State.WAITING, clock().astimezone(UTC) + wait, fault)
+        alerts.settle(conn, delivery, DeliveryState.WAITING, clock().astimezone(UTC) + wait, fault)
         log.warning("An alert to %s failed, and is tried again in %s. %s", channel.name, wait, fault)
         return False
-    alerts.settle(conn, delivery, State.SENT, clock())
+    alerts.settle(conn, delivery, DeliveryState.SENT, clock())
     return True

@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, time, timedelta
 
 from dashboard.alerts.composer import Composer
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 from scoring.companies.editing import choose_companies
 from scoring.figures.brief import FOUND_LATE, Brief, brief
 from scoring.figures.scope import DAY, Scope
 from scoring.figures.spikes import spikes
 from store.crawling import gaps
-from store.crawling.failures import Trouble
-from store.crawling.health import PortalHealth, State, portal_health
+from store.crawling.failures import FailureCode
+from store.crawling.health import HealthState, PortalHealth, portal_health
 from store.postgres.connection import Connection, snapshot
 from store.records import VILNIUS, day_of
 from store.scoring.counts import Flag
@@ -29,7 +29,7 @@ PORTAL_HAS_RECOVERED = timedelta(hours=6)
 
 
 @dataclass(frozen=True, slots=True)
-class Watch:
+class Triggers:
     composer: Composer
     channels: Sequence[str]
     tool: str
@@ -41,7 +41,7 @@ class Watch:
 
     def for_brief(self, conn: Connection, now: datetime) -> None:
         """Once a day. With nothing to tell, nothing is sent."""
-        seen, today = alerts.sightings(conn), day_of(now)
+        seen, today = alerts.last_seen(conn), day_of(now)
         due = datetime.combine(today, self.brief_at, VILNIUS)
         if now < due or ("brief" in seen and day_of(seen["brief"]) >= today):
             return
@@ -54,15 +54,15 @@ class Watch:
             worth_telling = found.news or found.spikes or (found.quiet and found.not_crawled)
             letter = self.composer.brief(conn, found, unread) if worth_telling else None
         with conn.transaction():
-            alerts.sight(conn, ["brief"], now)
+            alerts.mark_seen(conn, ["brief"], now)
             # Unread articles would fall between two briefs, so the next starts where this one did.
-            alerts.sight(conn, ["news"], since if unread else found.until)
+            alerts.mark_seen(conn, ["news"], since if unread else found.until)
             if letter:
                 self._raise(conn, f"brief {today}", letter, now)
 
     def for_spikes(self, conn: Connection, now: datetime) -> None:
         """A spike is of articles published today and yesterday, so a backfill makes none."""
-        seen = alerts.sightings(conn)
+        seen = alerts.last_seen(conn)
         with snapshot(conn):
             scope = Scope(day_of(now), self.tool).for_news(conn)
             found = spikes(conn, scope, choose_companies(conn, group=self.group))
@@ -73,32 +73,35 @@ class Watch:
                 if subject not in seen or scope.as_of - day_of(seen[subject]) >= BURST_IS_OVER
             }
         with conn.transaction():
-            alerts.sight(conn, subjects, now)
+            alerts.mark_seen(conn, subjects, now)
             for subject, letter in letters.items():
                 self._raise(conn, f"{subject} {scope.as_of}", letter, now)
 
     def for_portals(self, conn: Connection, now: datetime) -> None:
         """Those that begin to fail together, as when the network is down, share one alert."""
-        seen, settled = alerts.sightings(conn), now >= self.started + CATCHING_UP
+        seen, settled = alerts.last_seen(conn), now >= self.started + CATCHING_UP
         failing = {
             f"portal {portal.name}": portal
             for portal in portal_health(conn, now)
-            if portal.enabled and portal.state is State.FAILING and (settled or portal.reason != Trouble.NOT_CRAWLED)
+            if portal.enabled
+            and portal.state is HealthState.FAILING
+            and (settled or portal.reason != FailureCode.NOT_CRAWLED)
         }
         new = [portal for subject, portal in failing.items() if _fails_anew(portal, seen.get(subject), now)]
         with conn.transaction():
-            alerts.sight(conn, failing, now)
+            alerts.mark_seen(conn, failing, now)
             if new:
                 self._raise(conn, f"portal {new[0].name} {now.isoformat()}", self.composer.failing(new), now)
 
-    def _raise(self, conn: Connection, key: str, letter: Letter, now: datetime) -> None:
+    def _raise(self, conn: Connection, key: str, letter: AlertMessage, now: datetime) -> None:
         alerts.add(conn, key, asdict(letter), self.channels, now)
 
 
 def _more_is_coming(found: Brief) -> bool:
     unscored = any(item.entry.flags & Flag.PENDING for news in found.news for item in news.items)
     return unscored or any(
-        portal.state is not State.FAILING or portal.reason is Trouble.NOT_CRAWLED for portal in found.not_crawled
+        portal.state is not HealthState.FAILING or portal.reason is FailureCode.NOT_CRAWLED
+        for portal in found.not_crawled
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import httpx
 
 from dashboard.alerts.channel import TIMEOUT, Undelivered
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 from dashboard.presentation.locale import Locale
 
 Style = Literal["json", "slack", "teams"]
@@ -29,7 +29,7 @@ class Webhook:
     style: Style = "json"
     name: str = "webhook"
 
-    def send(self, letter: Letter, identity: str, leaving: Callable[[], None]) -> None:
+    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
         body = json.dumps(payload(letter, identity, self.style), ensure_ascii=False).encode()
 
         def content() -> Iterator[bytes]:
@@ -53,7 +53,7 @@ class Webhook:
             raise Undelivered(f"The webhook {fault}.") from None
 
 
-def payload(letter: Letter, identity: str, style: Style) -> dict[str, Any]:
+def payload(letter: AlertMessage, identity: str, style: Style) -> dict[str, Any]:
     if style == "json":
         return {"id": identity} | asdict(letter)
     return _slack(letter) if style == "slack" else _teams(letter)
@@ -65,7 +65,7 @@ class _Row(NamedTuple):
     bold: bool = False
 
 
-def _chat_rows(letter: Letter) -> list[_Row]:
+def _chat_rows(letter: AlertMessage) -> list[_Row]:
     rows = [_Row(letter.subject, bold=True)]
     for section in letter.sections:
         rows += [_Row(section.heading, bold=True), _Row(section.lead)]
@@ -83,7 +83,7 @@ def _chat_rows(letter: Letter) -> list[_Row]:
     return kept + [row for row in ending if row.text]
 
 
-def _slack(letter: Letter) -> dict[str, Any]:
+def _slack(letter: AlertMessage) -> dict[str, Any]:
     runs = [
         {"type": "text", "text": row.text, "style": {"bold": row.bold}}
         | ({"type": "link", "url": row.url} if row.url else {})
@@ -96,7 +96,7 @@ def _slack(letter: Letter) -> dict[str, Any]:
     }
 
 
-def _teams(letter: Letter) -> dict[str, Any]:
+def _teams(letter: AlertMessage) -> dict[str, Any]:
     # A TextBlock would read Markdown; a TextRun does not.
     runs = [
         {"type": "TextRun", "text": row.text, "weight": "Bolder" if row.bold else "Default"}

@@ -6,12 +6,12 @@ from itertools import combinations
 
 from dashboard.exports.table import DAY, DECIMAL, FLAG, TEXT, WHOLE, Row, Table
 from scoring.figures import reputation, spikes
-from scoring.figures.completeness import Coverage, coverage_of
+from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.estimates import Estimate
-from scoring.figures.reputation import REASONS, Reputation, Standing
+from scoring.figures.reputation import REASONS, RankedCompany, Reputation
 from scoring.figures.scope import Scope
 from scoring.validation.error_rates import error_corrected
-from scoring.validation.tool_accuracy import tool_standing
+from scoring.validation.tool_accuracy import tool_accuracy
 from store.news import articles
 from store.postgres.connection import Connection
 from store.records import Company
@@ -46,15 +46,15 @@ def figure_cells(figure: Reputation) -> Row:
     )
 
 
-def crawled_percent(coverage: Coverage) -> float | None:
+def crawled_percent(coverage: Completeness) -> float | None:
     return None if coverage.crawled_share is None else 100 * coverage.crawled_share
 
 
 def _context_cells(conn: Connection, scope: Scope, today: date) -> Row:
-    version, standing = scope.version(conn), tool_standing(conn, scope.tool)
+    version, standing = scope.version(conn), tool_accuracy(conn, scope.tool)
     found = standing.agreement
     return (
-        *(crawled_percent(coverage_of(conn, scope, today)), scope.window.first, scope.window.last),
+        *(crawled_percent(completeness_of(conn, scope, today)), scope.window.first, scope.window.last),
         *(scope.tool, version and version.version, standing.basis, found and found.alpha, found and found.verdict),
     )
 
@@ -66,7 +66,7 @@ def companies(conn: Connection, scope: Scope, chosen: Sequence[Company], today: 
         corrected = error_corrected(conn, scope, [company.id for company in chosen])
     else:
         standings, corrected = (
-            [Standing(Company(pool), reputation.group_reputation(conn, scope, chosen), None, None)],
+            [RankedCompany(Company(pool), reputation.group_reputation(conn, scope, chosen), None, None)],
             {},
         )
     context = _context_cells(conn, scope, today)

@@ -8,7 +8,7 @@ from dashboard.exports.figures import FIGURES, crawled_percent, figure_cells, wi
 from dashboard.exports.subjects import subjects
 from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from scoring.figures import trend as trends
-from scoring.figures.completeness import coverage_of
+from scoring.figures.completeness import completeness_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import BATCH
 from scoring.figures.scope import Scope, Window, window_ending
@@ -37,7 +37,7 @@ def trend(conn: Connection, scope: Scope, chosen: Sequence[Company], pool: str |
 
 
 def monthly(conn: Connection, scope: Scope, chosen: Sequence[Company], today: date, pool: str | None = None) -> Table:
-    crawled = {month: crawled_percent(coverage_of(conn, scope, today, month)) for month in trends.months(scope)}
+    crawled = {month: crawled_percent(completeness_of(conn, scope, today, month)) for month in trends.months(scope)}
     rows = (
         (name, month.window.first, month.window.last, *figure_cells(month.reputation), crawled[month.window])
         for name, found in subjects(partial(trends.load_history, conn, scope), scope, chosen, pool)

@@ -14,7 +14,7 @@ from store.records import Company
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class ExportRequest:
     """What is asked for. Each kind reads the parts that it needs."""
 
     scope: Scope
@@ -30,7 +30,7 @@ class Order:
     """Days between a trend's points."""
 
 
-BUILDERS: dict[str, Callable[[Connection, Order], Table]] = {
+BUILDERS: dict[str, Callable[[Connection, ExportRequest], Table]] = {
     "companies": lambda conn, order: figures.companies(conn, order.scope, order.companies, order.today, order.pool),
     "articles": lambda conn, order: evidence.articles(conn, order.scope, order.companies, order.pool),
     "sentences": lambda conn, order: evidence.sentences(conn, order.scope, order.companies),
@@ -48,7 +48,7 @@ BUILDERS: dict[str, Callable[[Connection, Order], Table]] = {
 POOLED = ("companies", "articles", "trend", "monthly", "recent", "movement")
 
 
-def build(conn: Connection, kind: str, order: Order) -> Table:
+def build(conn: Connection, kind: str, order: ExportRequest) -> Table:
     if order.pool is not None and kind not in POOLED:
         raise UserError(f"The {kind} table cannot be pooled. These can: {', '.join(POOLED)}.")
     return BUILDERS[kind](conn, order)

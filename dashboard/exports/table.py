@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import Any, Literal
 
 
-class Kind(Enum):
+class ColumnType(Enum):
     TEXT = auto()
     WHOLE = auto()
     DECIMAL = auto()
@@ -17,7 +17,7 @@ class Kind(Enum):
     FLAG = auto()
 
 
-TEXT, WHOLE, DECIMAL, PRECISE, DAY, MOMENT, FLAG = Kind
+TEXT, WHOLE, DECIMAL, PRECISE, DAY, MOMENT, FLAG = ColumnType
 DECIMALS = {WHOLE: 0, DECIMAL: 2, PRECISE: 6}
 
 Row = Sequence[Any]
@@ -32,7 +32,7 @@ TableName = Literal[
 class Table:
     name: str
     """Of its file and its worksheet."""
-    columns: Mapping[str, Kind]
+    columns: Mapping[str, ColumnType]
     rows: Iterable[Row]
     """Read once. None and NaN are empty cells."""
 
@@ -56,6 +56,6 @@ def is_empty(value: object) -> bool:
     return value is None or value != value
 
 
-def rounded(value: float, kind: Kind) -> float:
+def rounded(value: float, kind: ColumnType) -> float:
     # Adding zero turns a rounded -0.0 into 0.0.
     return round(float(value), DECIMALS[kind]) + 0.0

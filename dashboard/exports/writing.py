@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from dashboard.exports.table import DAY, DECIMALS, FLAG, MOMENT, TEXT, Format, Kind, Table, is_empty, rounded
+from dashboard.exports.table import DAY, DECIMALS, FLAG, MOMENT, TEXT, ColumnType, Format, Table, is_empty, rounded
 from store.errors import UserError
 from store.records import VILNIUS
 
@@ -42,7 +42,7 @@ def _csv_pieces(table: Table, excel: bool) -> Iterator[bytes]:
     yield buffer.getvalue().encode()
 
 
-def _speller(kind: Kind, excel: bool) -> Callable[[Any], str]:
+def _speller(kind: ColumnType, excel: bool) -> Callable[[Any], str]:
     if kind is TEXT:
         return _as_text
     if kind is FLAG:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dateutil.relativedelta import relativedelta
 
 from dashboard.exports import evidence
-from dashboard.exports.registry import Order, build
+from dashboard.exports.registry import ExportRequest, build
 from dashboard.exports.table import DAY, FLAG, MOMENT, TEXT, WHOLE, Table
 from dashboard.pages.article import data as article
 from dashboard.pages.articles import data as listing
@@ -20,7 +20,7 @@ from dashboard.pages.shared.data import in_group, named
 from dashboard.pages.sources import data as sources
 from dashboard.pages.today import data as today
 from dashboard.pages.validation import data as validation
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.figures.listing import BATCH, entries
 from scoring.figures.reputation import ranking
 from scoring.search import tsquery
@@ -30,80 +30,80 @@ from store.news.companies import every
 from store.postgres.connection import Connection
 from store.records import Company, day_of
 
-Builder = Callable[[Connection, Visit], Table]
+Builder = Callable[[Connection, RequestContext], Table]
 
 
-def _order(visit: Visit, chosen: Sequence[Company]) -> Order:
-    return Order(visit.scope, chosen, visit.today, visit.site.language, since=company.moved_since(visit))
+def _order(ctx: RequestContext, chosen: Sequence[Company]) -> ExportRequest:
+    return ExportRequest(ctx.scope, chosen, ctx.today, ctx.site.language, since=company.moved_since(ctx))
 
 
 def _as_exported(kind: str) -> Builder:
-    return lambda conn, visit: build(conn, kind, _order(visit, named(conn, visit) or in_group(conn, visit)))
+    return lambda conn, ctx: build(conn, kind, _order(ctx, named(conn, ctx) or in_group(conn, ctx)))
 
 
-def _ranking(conn: Connection, visit: Visit) -> Table:
+def _ranking(conn: Connection, ctx: RequestContext) -> Table:
     """Shares of voice are of the whole group, as on the page, also when a name narrows the rows."""
-    chosen = named(conn, visit) or in_group(conn, visit)
-    table = build(conn, "companies", _order(visit, chosen))
+    chosen = named(conn, ctx) or in_group(conn, ctx)
+    table = build(conn, "companies", _order(ctx, chosen))
     rows = {row[0]: row for row in table.rows}
-    shown = overview.listed(ranking(conn, visit.scope, chosen), visit)
+    shown = overview.listed(ranking(conn, ctx.scope, chosen), ctx)
     return replace(table, rows=[rows[each.company.name] for each in shown])
 
 
-def _articles(conn: Connection, visit: Visit) -> Table:
-    chosen = listing.chosen(conn, visit)
-    name = chosen.company.name if chosen.company else visit.address.get("group")
+def _articles(conn: Connection, ctx: RequestContext) -> Table:
+    chosen = listing.chosen(conn, ctx)
+    name = chosen.company.name if chosen.company else ctx.address.get("group")
     return evidence.listed_articles(((name, each) for each in entries(conn, chosen.rows, chosen.scope)), chosen.scope)
 
 
-def _sentences(conn: Connection, visit: Visit) -> Table:
-    reading = article.load(conn, visit)
+def _sentences(conn: Connection, ctx: RequestContext) -> Table:
+    reading = article.load(conn, ctx)
     read = reading.explanation.stored.article
-    its_day = replace(visit.scope, as_of=day_of(read.published), length=relativedelta(days=1), portals=(read.portal,))
+    its_day = replace(ctx.scope, as_of=day_of(read.published), length=relativedelta(days=1), portals=(read.portal,))
     scope = replace(its_day, passing=True, sponsored=True, paywalled=True, press_releases=True)
     table = evidence.sentences(conn, scope, [reading.company] if reading.company else [])
     return replace(table, rows=(row for row in table.rows if row[list(table.columns).index("url")] == read.url))
 
 
-def _brief(conn: Connection, visit: Visit) -> Table:
-    listed = ((news.company.name, item.entry) for news in today.whole_brief(conn, visit).news for item in news.items)
-    return replace(evidence.listed_articles(listed, visit.scope), name="brief")
+def _brief(conn: Connection, ctx: RequestContext) -> Table:
+    listed = ((news.company.name, item.entry) for news in today.whole_brief(conn, ctx).news for item in news.items)
+    return replace(evidence.listed_articles(listed, ctx.scope), name="brief")
 
 
-def _search(conn: Connection, visit: Visit) -> Table:
-    found = stored_words.every(conn, tsquery(search.terms(visit)), search.filters(conn, visit))
+def _search(conn: Connection, ctx: RequestContext) -> Table:
+    found = stored_words.every(conn, tsquery(search.terms(ctx)), search.filters(conn, ctx))
     batches = (found[start : start + BATCH] for start in range(0, len(found), BATCH))
     headings = (each for batch in batches for each in map(articles.headings(conn, batch).__getitem__, batch))
     rows = ((each.url, each.portal, each.published, each.title) for each in headings)
     return Table("search", {"url": TEXT, "portal": TEXT, "published": MOMENT, "title": TEXT}, rows)
 
 
-def _register(conn: Connection, visit: Visit) -> Table:
+def _register(conn: Connection, ctx: RequestContext) -> Table:
     """Under the headings that an import reads."""
     rows = (
         (each.name, *map("|".join, (each.aliases, each.groups, each.required_words, each.excluded_words)))
-        for each in companies.listed(every(conn), visit)
+        for each in companies.listed(every(conn), ctx)
     )
     return Table("tracked", dict.fromkeys(("name", "aliases", "group", "required_words", "excluded_words"), TEXT), rows)
 
 
-def _corrections(conn: Connection, visit: Visit) -> Table:
-    record = corrections.load(conn, visit)
+def _corrections(conn: Connection, ctx: RequestContext) -> Table:
+    record = corrections.load(conn, ctx)
     names = {id_: each.name for id_, each in record.companies.items()}
     return evidence.listed_corrections(conn, record.listed, names, record.lost)
 
 
-def _coverage(conn: Connection, visit: Visit) -> Table:
+def _coverage(conn: Connection, ctx: RequestContext) -> Table:
     rows = (
         (portal.health.name, stretch.window.first, stretch.window.last, stretch.crawled)
-        for portal in sources.load(conn, visit).portals
+        for portal in sources.load(conn, ctx).portals
         for month in portal.months
         for stretch in month
     )
     return Table("coverage", {"portal": TEXT, "first_day": DAY, "last_day": DAY, "crawled": FLAG}, rows)
 
 
-def _crawls(conn: Connection, visit: Visit) -> Table:
+def _crawls(conn: Connection, ctx: RequestContext) -> Table:
     rows = (
         (
             run.portal,
@@ -115,9 +115,9 @@ def _crawls(conn: Connection, visit: Visit) -> Table:
             run.errors,
             run.trouble,
         )
-        for portal in sources.load(conn, visit).portals
+        for portal in sources.load(conn, ctx).portals
         for run in portal.runs
-        if run.portal == visit.address.get("on")
+        if run.portal == ctx.address.get("on")
     )
     columns = {"portal": TEXT, "kind": TEXT, "started_at": MOMENT, "finished_at": MOMENT}
     return Table("crawls", columns | dict.fromkeys(("stored", "skipped", "errors"), WHOLE) | {"trouble": TEXT}, rows)

@@ -1,29 +1,29 @@
 """A tool's standing in plain words, for pages, reports and e-mail."""
 
 from dashboard.presentation.locale import NOTHING, Locale, phrase
-from scoring.validation.agreement import Agreement, Verdict
-from scoring.validation.tool_accuracy import Basis, ToolStanding
+from scoring.validation.agreement import Agreement, Reliability
+from scoring.validation.tool_accuracy import AccuracySource, ToolAccuracy
 from store.review.coding import Unit
 
 VERDICTS = {
-    Verdict.RELIABLE: phrase("reliable"),
-    Verdict.TENTATIVE: phrase("fit for tentative conclusions"),
-    Verdict.UNRELIABLE: phrase("not reliable"),
+    Reliability.RELIABLE: phrase("reliable"),
+    Reliability.TENTATIVE: phrase("fit for tentative conclusions"),
+    Reliability.UNRELIABLE: phrase("not reliable"),
 }
 BASES = {
-    Basis.TEAM: phrase("Validated on your coding"),
-    Basis.SHIPPED: phrase("Shipped test only"),
-    Basis.NONE: phrase("Not validated"),
+    AccuracySource.TEAM: phrase("Validated on your coding"),
+    AccuracySource.SHIPPED: phrase("Shipped test only"),
+    AccuracySource.NONE: phrase("Not validated"),
 }
 
 
-def standing_label(standing: ToolStanding, locale: Locale) -> str:
+def standing_label(standing: ToolAccuracy, locale: Locale) -> str:
     """A few words, for a badge or a cell."""
     label, found = locale.say(BASES[standing.basis]), standing.agreement
     return f"{label}: α {locale.number(found.alpha, 2)}, {locale.say(VERDICTS[found.verdict])}" if found else label
 
 
-def standing_sentence(standing: ToolStanding, locale: Locale) -> str:
+def standing_sentence(standing: ToolAccuracy, locale: Locale) -> str:
     if not (found := standing.agreement):
         return locale.say("The tone tool “{tool}” has not been validated: its accuracy is unknown.", tool=standing.tool)
     values = {
@@ -32,7 +32,7 @@ def standing_sentence(standing: ToolStanding, locale: Locale) -> str:
         "verdict": locale.say(VERDICTS[found.verdict]),
         "sample": counted(found.items, standing.unit, locale),
     }
-    if standing.basis is Basis.TEAM:
+    if standing.basis is AccuracySource.TEAM:
         return locale.say(
             "The tone tool “{tool}” is validated on your team's coding ({sample}): α = {alpha}, {verdict}.", **values
         )

@@ -7,7 +7,7 @@ from math import ceil
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dashboard.presentation import accuracy_wording, wording
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.figures.estimates import Estimate
 from store.records import Span, Tone
 from store.scoring.counts import Flag
@@ -57,7 +57,7 @@ _templates.globals.update(
 )
 
 
-def render(visit: Visit, template: str, /, **values: object) -> str:
-    locale = visit.locale
-    reader = {"visit": visit, "locale": locale, "say": locale.say, "plural": locale.plural, "link": visit.address.link}
+def render(ctx: RequestContext, template: str, /, **values: object) -> str:
+    locale = ctx.locale
+    reader = {"ctx": ctx, "locale": locale, "say": locale.say, "plural": locale.plural, "link": ctx.address.link}
     return _templates.get_template(template).render(reader | values)

@@ -3,7 +3,7 @@
 from dashboard.presentation.locale import phrase
 from scoring.figures.estimates import Estimate
 from store.crawling.crawls import CrawlKind
-from store.crawling.health import State
+from store.crawling.health import HealthState
 from store.records import Tone
 from store.scoring.counts import Flag
 
@@ -46,10 +46,10 @@ BROUGHT_IN_BY = {
 }
 """The change of address that brings such articles into a figure."""
 STATES = {
-    State.NEW: phrase("not crawled yet"),
-    State.OK: phrase("working"),
-    State.DEGRADED: phrase("needs a look"),
-    State.FAILING: phrase("failing"),
+    HealthState.NEW: phrase("not crawled yet"),
+    HealthState.OK: phrase("working"),
+    HealthState.DEGRADED: phrase("needs a look"),
+    HealthState.FAILING: phrase("failing"),
 }
 CRAWLS = {
     CrawlKind.POLL: phrase("Fresh news"),

@@ -30,7 +30,7 @@ class Timeline:
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class Segment:
     """Points in a row that have a figure, and are alike in having enough stories or too few."""
 
     line: str
@@ -47,14 +47,14 @@ class Plot:
     def y(self, value: float) -> float:
         return round(self.height * (1 - self.axis.at(value) / 100), 1)
 
-    def stretches(self, points: Sequence[Point]) -> list[Stretch]:
+    def stretches(self, points: Sequence[Point]) -> list[Segment]:
         found = []
         for too_few, run in groupby(points, lambda point: point.ari and point.ari.too_few):
             if figures := [(self.timeline.x(point.window.last), point.ari) for point in run if point.ari]:
                 line = [(x, figure.mean) for x, figure in figures]
                 band = [(x, figure.high) for x, figure in figures] + [(x, figure.low) for x, figure in figures[::-1]]
                 # The first point is there twice, so that one alone still shows as a dot.
-                found.append(Stretch(self._path(line[:1] + line), None if too_few else self._path(band)))
+                found.append(Segment(self._path(line[:1] + line), None if too_few else self._path(band)))
         return found
 
     def _path(self, points: list[tuple[float, float]]) -> str:

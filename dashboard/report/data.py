@@ -8,16 +8,16 @@ from dateutil.relativedelta import relativedelta
 
 from scoring.figures import trend
 from scoring.figures.brief import quotes
-from scoring.figures.completeness import Coverage, coverage_of
+from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.estimates import Difference, Estimate
 from scoring.figures.indices import NEUTRAL
 from scoring.figures.listing import Entry, by_story, entries
-from scoring.figures.reputation import Reputation, Standing, by_portal, compare, headline, ranking, reputation
+from scoring.figures.reputation import RankedCompany, Reputation, by_portal, compare, headline, ranking, reputation
 from scoring.figures.scope import DAY, Scope, Window, month_of
 from scoring.figures.sentences import Sentence
 from scoring.figures.trend import Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
-from scoring.validation.tool_accuracy import ToolStanding, tool_standing
+from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import companies
 from store.postgres.connection import Connection, snapshot
 from store.records import Company
@@ -39,14 +39,14 @@ class Story:
 
 @dataclass(frozen=True, slots=True)
 class Competitor:
-    long_run: Standing
-    month: Standing
+    long_run: RankedCompany
+    month: RankedCompany
     lead: Difference | None
     """The client's over this one, in the long run."""
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class ReportData:
     company: Company
     scope: Scope
     days: Window
@@ -65,9 +65,9 @@ class Findings:
     compared: int
     """The companies that share the voice, shown or not."""
     portals: dict[str, Reputation]
-    month_coverage: Coverage
-    coverage: Coverage
-    standing: ToolStanding
+    month_coverage: Completeness
+    coverage: Completeness
+    standing: ToolAccuracy
     tool_version: str | None
 
     @property
@@ -81,7 +81,7 @@ class Findings:
         return round(self.movement.change, 2) - sum(round(each, 2) for each in printed) if self.movement else 0.0
 
 
-def gather(conn: Connection, company: Company, scope: Scope, rivals: Sequence[Company], today: date) -> Findings:
+def load_report(conn: Connection, company: Company, scope: Scope, rivals: Sequence[Company], today: date) -> ReportData:
     """Of the month that ends with the scope's as-of day. With no rivals given, those that share a group."""
     days = Window(month_of(scope.as_of).first, scope.as_of)
     month_scope = replace(scope, length=relativedelta(days=days.days))
@@ -91,7 +91,7 @@ def gather(conn: Connection, company: Company, scope: Scope, rivals: Sequence[Co
         field = [company, *(each for each in rivals or _peers(conn, company) if each.id != company.id)]
         lifting, lowering = _stories(conn, scope.counted(days.cut(history)), scope, movement)
         version = scope.version(conn)
-        return Findings(
+        return ReportData(
             company=company,
             scope=scope,
             days=days,
@@ -107,9 +107,9 @@ def gather(conn: Connection, company: Company, scope: Scope, rivals: Sequence[Co
             competitors=_competitors(conn, field, scope, month_scope) if field[1:] else [],
             compared=len(field),
             portals={name: each for name, each in by_portal(conn, month_scope, company.id).items() if each.articles},
-            month_coverage=coverage_of(conn, scope, today, days),
-            coverage=coverage_of(conn, scope, today),
-            standing=tool_standing(conn, scope.tool),
+            month_coverage=completeness_of(conn, scope, today, days),
+            coverage=completeness_of(conn, scope, today),
+            standing=tool_accuracy(conn, scope.tool),
             tool_version=version.version if version else None,
         )
 

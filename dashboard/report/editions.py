@@ -12,7 +12,7 @@ from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
 from dashboard.presentation.markup import axis_for, pieces
 from dashboard.report import charts
-from dashboard.report.data import Findings, gather
+from dashboard.report.data import ReportData, load_report
 from scoring.figures.scope import TWO_YEARS, Scope, month_of
 from store.errors import UserError
 from store.postgres.connection import Connection
@@ -23,7 +23,7 @@ from store.scoring.counts import Flag
 
 
 @dataclass(frozen=True, slots=True)
-class Commission:
+class ReportRequest:
     company: Company
     month: date
     """Any day of it."""
@@ -46,7 +46,7 @@ class Commission:
         return json.dumps([sorted(set(self.scope.portals)), sorted(self.switched), sorted(rivals)])
 
 
-def report_for(conn: Connection, asked: Commission, who: str, now: datetime, new_edition: bool = False) -> Edition:
+def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, new_edition: bool = False) -> Edition:
     """The latest edition that was made to this commission, or else a new one.
 
     One made before the month was over does not stand for the whole month once it is.
@@ -66,7 +66,7 @@ def report_for(conn: Connection, asked: Commission, who: str, now: datetime, new
     if asked.company.archived:
         raise UserError(f"{asked.company.name} is archived. Restore it to make a new report.")
     scope = replace(asked.scope, as_of=min(month.last, today), length=TWO_YEARS)
-    findings = gather(conn, asked.company, scope, asked.rivals, today)
+    findings = load_report(conn, asked.company, scope, asked.rivals, today)
     with reports.numbering(conn, asked.company.id):
         if edition := made():
             return edition
@@ -87,7 +87,7 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "report"
 
 
-def _html(findings: Findings, asked: Commission, edition: Edition) -> str:
+def _html(findings: ReportData, asked: ReportRequest, edition: Edition) -> str:
     drawing = {"charts": charts, "axis_for": axis_for, "pieces": pieces, "Flag": Flag, "Tone": Tone}
     return render(
         "report/report.html", Locale(asked.language), report=findings, asked=asked, edition=edition, **drawing

@@ -12,9 +12,9 @@ from dashboard.exports.table import Format
 from dashboard.exports.writing import PIECE, stream
 from dashboard.pages.company.data import subject
 from dashboard.pages.downloads import TABLES
-from dashboard.report.editions import Commission, report_for
-from dashboard.request import Site, Visit
-from dashboard.url_state import Address, BadAddress
+from dashboard.report.editions import ReportRequest, report_for
+from dashboard.request import RequestContext, Site
+from dashboard.url_state import BadUrl, UrlState
 from scoring.search import BadQuery
 from store.errors import UserError
 from store.postgres.connection import Database, DatabaseDown, snapshot
@@ -36,36 +36,36 @@ class Files:
     def report(self, request: Request) -> Response:
         return self._answer(request, _report)
 
-    def _answer(self, request: Request, make: Callable[[Visit], Response]) -> Response:
-        address = Address.of(f"{request.url.path}?{request.url.query}")
-        visit = Visit(self._database, self._site, address, self._clock(), request.scope.get("user"))
+    def _answer(self, request: Request, make: Callable[[RequestContext], Response]) -> Response:
+        address = UrlState.of(f"{request.url.path}?{request.url.query}")
+        ctx = RequestContext(self._database, self._site, address, self._clock(), request.scope.get("user"))
         try:
             with self._turn:
-                return make(visit)
+                return make(ctx)
         except DatabaseDown:
-            return PlainTextResponse(visit.locale.say("The database is not answering"), 503)
-        except BadAddress as error:
+            return PlainTextResponse(ctx.locale.say("The database is not answering"), 503)
+        except BadUrl as error:
             return PlainTextResponse(
-                visit.locale.say("Its part “{part}” names nothing that is known here.", part=error), 404
+                ctx.locale.say("Its part “{part}” names nothing that is known here.", part=error), 404
             )
         except BadQuery:
-            return PlainTextResponse(visit.locale.say("That cannot be searched for."), 400)
+            return PlainTextResponse(ctx.locale.say("That cannot be searched for."), 400)
         except UserError as error:
             return PlainTextResponse(str(error), 400)
 
 
-def _table(visit: Visit) -> Response:
-    build, form = TABLES[visit.address.choice("table", TABLES)], Format(visit.address.choice("format", list(Format)))
+def _table(ctx: RequestContext) -> Response:
+    build, form = TABLES[ctx.address.choice("table", TABLES)], Format(ctx.address.choice("format", list(Format)))
     # Through a file, so that a slow reader holds no connection, and a failure is not sent as half a table.
     spool = TemporaryFile()  # noqa: SIM115
     try:
-        with visit.database.connection() as conn, snapshot(conn):
-            table = build(conn, visit)
+        with ctx.database.connection() as conn, snapshot(conn):
+            table = build(conn, ctx)
             spool.writelines(stream(table, form))
     except BaseException:
         spool.close()
         raise
-    name = f"atgarsis-{'demo-' * visit.site.demo}{table.name}-{visit.scope.as_of}{form.suffix}"
+    name = f"atgarsis-{'demo-' * ctx.site.demo}{table.name}-{ctx.scope.as_of}{form.suffix}"
     return StreamingResponse(
         _read(spool), 200, _attachment(name) | {"Content-Length": str(spool.tell())}, form.media_type
     )
@@ -78,19 +78,19 @@ def _read(spool: IO[bytes]) -> Iterator[bytes]:
             yield piece
 
 
-def _report(visit: Visit) -> Response:
+def _report(ctx: RequestContext) -> Response:
     """A stored edition or, for an editor, the month's: made now if it has not been."""
-    address = visit.address
-    with visit.database.connection() as conn:
+    address = ctx.address
+    with ctx.database.connection() as conn:
         if month := address.day("month"):
-            if not visit.can_edit:
-                return PlainTextResponse(visit.locale.say("Only editors can make a report."), 403)
-            asked = Commission(subject(conn, visit), month, visit.scope, visit.locale.language, visit.site.demo)
-            edition = report_for(conn, asked, visit.who, visit.now, address.switch("anew"))
+            if not ctx.can_edit:
+                return PlainTextResponse(ctx.locale.say("Only editors can make a report."), 403)
+            asked = ReportRequest(subject(conn, ctx), month, ctx.scope, ctx.locale.language, ctx.site.demo)
+            edition = report_for(conn, asked, ctx.who, ctx.now, address.switch("anew"))
         elif stored := reports.by_id(conn, address.number("edition") or 0):
             edition = stored
         else:
-            raise BadAddress("edition")
+            raise BadUrl("edition")
         return Response(reports.html_of(conn, edition.id), 200, _attachment(edition.file_name), "text/html")
 
 

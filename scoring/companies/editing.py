@@ -12,7 +12,7 @@ from store.errors import UserError
 from store.news import articles, companies
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import Company
 from store.scoring import mentions
 
@@ -52,7 +52,7 @@ def _names(typed: Iterable[str]) -> tuple[str, ...]:
 def save_company(conn: Connection, company: Company) -> Company:
     """Adds it, or with an id edits or archives it. Its history is matched again in the background."""
     company = tidy(company)
-    with writing(conn):
+    with write_lock(conn):
         namesake = companies.by_key(conn, name_key(company.name))
         if namesake and namesake.id != company.id:
             state = "archived; restore it instead" if namesake.archived else "already tracked"

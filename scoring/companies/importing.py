@@ -8,11 +8,11 @@ from pathlib import Path
 from scoring.companies.editing import save_company, tidy
 from scoring.language.tables import Row, Upload, read_table
 from scoring.mentions import name_key
-from scoring.pipeline.ingest import Outcome
+from scoring.pipeline.ingest import SaveOutcome
 from store.errors import UserError
 from store.news import companies
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import Company
 
 # The column that fills each of a company's lists.
@@ -37,20 +37,22 @@ def read_companies(source: Path | Upload, language: str = "lt") -> list[Company]
     return list(found.values())
 
 
-def add_companies(conn: Connection, given: Iterable[Company]) -> Counter[Outcome]:
+def add_companies(conn: Connection, given: Iterable[Company]) -> Counter[SaveOutcome]:
     """Saves all or none. A known company gains aliases, groups and words, and stays archived if it was."""
-    outcomes: Counter[Outcome] = Counter()
-    with writing(conn):
+    outcomes: Counter[SaveOutcome] = Counter()
+    with write_lock(conn):
         for company in given:
             known = companies.by_key(conn, name_key(company.name))
             merged = _merged(known, company) if known else company
             if merged != known:
                 save_company(conn, merged)
-            outcomes[Outcome.NEW if not known else Outcome.UNCHANGED if merged == known else Outcome.REVISED] += 1
+            outcomes[
+                SaveOutcome.NEW if not known else SaveOutcome.UNCHANGED if merged == known else SaveOutcome.REVISED
+            ] += 1
     return outcomes
 
 
-def import_companies(conn: Connection, source: Path | Upload, language: str = "lt") -> Counter[Outcome]:
+def import_companies(conn: Connection, source: Path | Upload, language: str = "lt") -> Counter[SaveOutcome]:
     return add_companies(conn, read_companies(source, language))
 
 

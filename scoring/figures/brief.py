@@ -12,7 +12,7 @@ from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
-from store.crawling.health import PortalHealth, State, portal_health
+from store.crawling.health import HealthState, PortalHealth, portal_health
 from store.postgres.connection import Connection, snapshot
 from store.records import Company, day_of
 from store.scoring import backlog, mentions
@@ -23,7 +23,7 @@ FOUND_LATE = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class BriefItem:
     entry: Entry
     """The story's worst copy."""
     copies: int
@@ -33,7 +33,7 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class News:
     company: Company
-    items: list[Item]
+    items: list[BriefItem]
     """A story each, the worst first; then those waiting to be scored."""
     ari: Estimate | None
     """Of the new articles alone."""
@@ -70,7 +70,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         bursts = spikes(conn, scope, companies)
         portals = [each for each in portal_health(conn, now) if each.enabled]
     portals = [each for each in portals if not scope.portals or each.name in scope.portals]
-    crawled = [p for p in portals if p.state != State.FAILING and p.last_success and p.last_success >= since]
+    crawled = [p for p in portals if p.state != HealthState.FAILING and p.last_success and p.last_success >= since]
     news = [_news(each, listed[each.id], found.of(each.id), scope) for each in companies if each.id in listed]
     return Brief(
         scope,
@@ -85,7 +85,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
 
 
 def _news(company: Company, listed: list[Entry], found: Counts, scope: Scope) -> News:
-    items = [Item(copies[0], len(copies)) for copies in by_story(sorted(listed, key=_worst_first))]
+    items = [BriefItem(copies[0], len(copies)) for copies in by_story(sorted(listed, key=_worst_first))]
     return News(company, items, headline(found, scope), len(found) - len(listed))
 
 
@@ -101,7 +101,7 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
     explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected, scope.newest)
     naming = {
         (article, mention.company, reference.sentence)
-        for article, reading in mentions.readings(conn, explained).items()
+        for article, reading in mentions.matched_articles(conn, explained).items()
         for mention in reading.mentions
         for reference in mention.references
         if reference.named

@@ -10,7 +10,7 @@ from store.postgres.connection import Connection
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class Completeness:
     """What was scored is a company's own matter: see `Reputation.scored_share`."""
 
     window: Window
@@ -29,12 +29,12 @@ class Coverage:
         return 1 - missed / (len(self.gaps) * self.window.days) if self.gaps else None
 
 
-def coverage_of(conn: Connection, scope: Scope, today: date, window: Window | None = None) -> Coverage:
+def completeness_of(conn: Connection, scope: Scope, today: date, window: Window | None = None) -> Completeness:
     asked = window or scope.window
     days = Window(asked.first, max(asked.first, min(asked.last, today - DAY)))
     gaps = crawl_gaps.gaps(conn, days.first, days.last)
     chosen = [portal for portal in gaps if not scope.portals or portal in scope.portals]
-    return Coverage(
+    return Completeness(
         days,
         {portal: [Window(*gap) for gap in gaps[portal]] for portal in chosen},
         crawl_gaps.unread(conn, asked.first, asked.last),

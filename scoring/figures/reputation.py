@@ -90,7 +90,7 @@ def headline(found: Counts, scope: Scope) -> Estimate | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class RankedCompany:
     company: Company
     reputation: Reputation
     change: float | None
@@ -99,7 +99,7 @@ class Standing:
     """Its articles as a percentage of those of all the companies ranked."""
 
 
-def ranking(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[Standing]:
+def ranking(conn: Connection, scope: Scope, companies: Sequence[Company]) -> list[RankedCompany]:
     return rank(load_for_ranking(conn, scope, companies), scope, companies)
 
 
@@ -112,7 +112,7 @@ def _earlier(scope: Scope) -> Window:
     return replace(scope, as_of=scope.as_of - CHANGE_OVER).window
 
 
-def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[Standing]:
+def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[RankedCompany]:
     """The best first; then those with too few stories to rank, and those with none."""
     now, before = scope.window.cut(found), scope.counted(_earlier(scope).cut(found))
     voices = len(scope.counted(now))
@@ -120,11 +120,11 @@ def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[Stan
     for company in companies:
         figure, old = reputation(now.of(company.id), scope), scope.scores(before.of(company.id))
         change = figure.ari.mean - float(old.mean()) if figure.ari and len(old) else None
-        standings.append(Standing(company, figure, change, 100 * figure.articles / voices if voices else None))
+        standings.append(RankedCompany(company, figure, change, 100 * figure.articles / voices if voices else None))
     return sorted(standings, key=_rank)
 
 
-def _rank(standing: Standing) -> tuple[int, float]:
+def _rank(standing: RankedCompany) -> tuple[int, float]:
     figure = standing.reputation.ari
     return (figure.too_few, -figure.mean) if figure else (2, 0.0)
 

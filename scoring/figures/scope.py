@@ -11,7 +11,7 @@ from dateutil.relativedelta import relativedelta
 from scoring.figures.indices import Scores, ari
 from store.postgres.connection import Connection, snapshot
 from store.scoring import counts, tones
-from store.scoring.counts import Choice, Counts, Flag, Integers
+from store.scoring.counts import Counts, CountsQuery, Flag, Integers
 
 DAY = timedelta(days=1)
 TWO_YEARS = relativedelta(years=2)
@@ -99,9 +99,11 @@ class Scope:
     def version(self, conn: Connection) -> tones.ToolVersion | None:
         return tones.version_in_use(conn, self.tool, self.newest)
 
-    def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Choice:
+    def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> CountsQuery:
         version, days = self.version(conn), window or self.window
-        return Choice(version.id if version else 0, list(companies), days.first, days.last, list(self.portals) or None)
+        return CountsQuery(
+            version.id if version else 0, list(companies), days.first, days.last, list(self.portals) or None
+        )
 
     def load(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Counts:
         """Every mention of the companies in the window, or in another, counted or not."""

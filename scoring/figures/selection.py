@@ -11,7 +11,7 @@ from store.records import Tone
 from store.scoring.counts import Counts, Flag
 
 
-class Order(StrEnum):
+class SortOrder(StrEnum):
     NEWEST = "newest"
     WORST = "worst"
     BEST = "best"
@@ -19,7 +19,7 @@ class Order(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    order: Order = Order.NEWEST
+    order: SortOrder = SortOrder.NEWEST
     tone: Tone | None = None
     reason: Flag | None = None
     """Those left out of the figure for it, instead of those in the figure. `Flag.CORRECTED`: the corrected ones."""
@@ -36,5 +36,5 @@ class Selection:
         if self.tone is not None:
             positive, negative, _ = scope.tallies(chosen)
             chosen = chosen[np.sign(positive - negative) == self.tone]
-        direction = {Order.NEWEST: 0, Order.WORST: 1, Order.BEST: -1}[self.order]
+        direction = {SortOrder.NEWEST: 0, SortOrder.WORST: 1, SortOrder.BEST: -1}[self.order]
         return chosen[np.lexsort((-chosen.article, -chosen.day, direction * np.nan_to_num(scope.scores(chosen))))]

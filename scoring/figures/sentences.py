@@ -5,22 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from scoring.pipeline import passages
-from scoring.pipeline.count import Amendments, amendments
+from scoring.pipeline.count import ActiveCorrections, active_corrections
 from store.news import articles
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection, snapshot
-from store.records import Judgement, Span, Tone
+from store.records import Prediction, Span, Tone
 from store.review import corrections
 from store.review.corrections import Correction
 from store.scoring import mentions, tones
-from store.scoring.mentions import Reading
+from store.scoring.mentions import MatchedArticle
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class SentenceTone:
     tone: Tone
     """As it counts: after any correction."""
-    by_tool: Judgement
+    by_tool: Prediction
     correction: Correction | None
 
 
@@ -30,11 +30,11 @@ class Sentence:
     paragraph: int
     """Zero for the title."""
     text: str
-    verdict: Verdict | None
+    verdict: SentenceTone | None
     """None until it is scored."""
     targets: dict[int, tuple[Span, ...]]
     """For each company that it is about, the words of `text` that refer to it."""
-    toward: dict[int, Verdict]
+    toward: dict[int, SentenceTone]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +59,11 @@ def explain(
         stored = articles.by_ids(conn, article_ids)
         readings = {
             article: reading
-            for article, reading in mentions.readings(conn, stored).items()
+            for article, reading in mentions.matched_articles(conn, stored).items()
             if reading.revision == stored[article].revision
         }
         keys = set().union(*(passages.needed_keys(reading, reads_target) for reading in readings.values()))
-        judged = tones.judgements(conn, version_id, keys)
+        judged = tones.predictions(conn, version_id, keys)
         attempts = tones.attempts(conn, version_id, stored)
         histories = defaultdict(list)
         for correction in corrections.history(conn, stored):
@@ -86,14 +86,14 @@ def explain(
 
 def _sentences(
     document: str,
-    reading: Reading,
-    judged: dict[int, Judgement],
+    reading: MatchedArticle,
+    judged: dict[int, Prediction],
     history: list[Correction],
     tool: str,
     reads_target: bool,
 ) -> list[Sentence]:
     texts = [document[start:end] for start, end in reading.sentences]
-    amended = amendments(history, texts, tool)
+    amended = active_corrections(history, texts, tool)
     found = []
     paragraph = read_to = 0
     for position, (span, key) in enumerate(zip(reading.sentences, reading.passages, strict=True)):
@@ -110,13 +110,13 @@ def _sentences(
             sentence.targets[mention.company] = passage.target
             if by_tool and sentence.verdict:
                 tone = amended.toward(position, mention.company, by_tool.tone, sentence.verdict.by_tool.tone)
-                sentence.toward[mention.company] = Verdict(
+                sentence.toward[mention.company] = SentenceTone(
                     Tone(tone), by_tool, amended.tones.get((position, mention.company))
                 )
     return found
 
 
-def _verdict(position: int, by_tool: Judgement | None, amended: Amendments) -> Verdict | None:
+def _verdict(position: int, by_tool: Prediction | None, amended: ActiveCorrections) -> SentenceTone | None:
     if by_tool is None:
         return None
-    return Verdict(Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None)))
+    return SentenceTone(Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None)))

@@ -45,7 +45,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class InputTable:
     name: str
     columns: tuple[str, ...]
     """Those that were asked for under the names asked for, the others under their own headings."""
@@ -78,7 +78,7 @@ class Table:
 
 def read_table(
     source: Path | Upload, required: Sequence[str], optional: Sequence[str] = (), language: str = "lt"
-) -> Table:
+) -> InputTable:
     """Opens a CSV, TSV, XLSX or JSON Lines file, told apart by content. A required "a|b" is met by either column."""
     try:
         content = _content(source)
@@ -166,7 +166,7 @@ class _Headings:
                 raise UserError(f"two columns are headed {column}. Remove or rename one.")
 
 
-def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> Table:
+def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> InputTable:
     """Of sheets, the first that has the columns; of `rivals`, readings of one file, the one that finds most."""
     best: tuple[tuple[int, ...], int, list[Cell], Grid] | None = None
     for grid in grids:
@@ -188,7 +188,7 @@ def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: b
         for number, cells in enumerate(rows, heading_number + 1)
         if any(map(_is_filled, cells)) and cells != heading_row
     )
-    return Table(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
+    return InputTable(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
 
 
 def _top_of(grid: Grid) -> tuple[list[list[Cell]], Grid]:
@@ -233,7 +233,7 @@ def _checked(number: int, cells: dict[str, Cell]) -> Row:
     return Row(number, cells)
 
 
-def _from_json(name: str, text: str, headings: _Headings) -> Table:
+def _from_json(name: str, text: str, headings: _Headings) -> InputTable:
     if re.match(r"\s*\[", text):
         raise UserError("this is one JSON list. Write it as JSON Lines: an object on each line.")
     renamed: dict[tuple[str, ...], list[str]] = {}
@@ -253,4 +253,4 @@ def _from_json(name: str, text: str, headings: _Headings) -> Table:
     columns = list(dict.fromkeys(column for row in top for column in row.cells))
     if columns:
         headings.check(columns)
-    return Table(name, tuple(columns), chain(top, remaining))
+    return InputTable(name, tuple(columns), chain(top, remaining))

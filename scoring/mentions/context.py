@@ -22,7 +22,7 @@ _ADDRESS = re.compile(r"(?:://|www\.|@)\S*$")
 _WORD_START = re.compile(r"\b[^\W\d_]{2}")
 
 
-class Setting:
+class NameContext:
     def __init__(self, text: str, start: int, end: int, vocabulary: Vocabulary) -> None:
         self.before = text[max(0, start - REACH) : start].rpartition("\n")[2]
         self.after = text[end : end + REACH].partition("\n")[0]

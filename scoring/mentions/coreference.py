@@ -45,7 +45,7 @@ def _words(language: str) -> _Words:
     )
 
 
-def carry_on(about: str, own: Sequence[Span], following: Iterable[str], language: str) -> Iterator[Span]:
+def coreferences(about: str, own: Sequence[Span], following: Iterable[str], language: str) -> Iterator[Span]:
     """A word in each of the following sentences, for as long as they go on about the company named at `own`."""
     if len(about) > LONGEST_SENTENCE:
         return
@@ -53,7 +53,7 @@ def carry_on(about: str, own: Sequence[Span], following: Iterable[str], language
     for index, sentence in enumerate(following):
         if len(sentence) > LONGEST_SENTENCE:
             return
-        word = carrying_noun(sentence, nouns, language)
+        word = referring_noun(sentence, nouns, language)
         if index == 0:
             word = word or _carrying_pronoun(sentence, about, own[0], language)
         if not word or _names_another(sentence, (), language) or (index == 0 and _names_another(about, own, language)):
@@ -105,7 +105,7 @@ def _may_be_company(run: list[str], language: str) -> bool:
     return len(names_in_run) == 1 or not all(word.endswith(tuple(endings(language))) for word in unknown)
 
 
-def carrying_noun(sentence: str, nouns: frozenset[str], language: str) -> Span | None:
+def referring_noun(sentence: str, nouns: frozenset[str], language: str) -> Span | None:
     """The first of the `nouns`, unless the word before it picks out some other company."""
     if nouns.isdisjoint(WORD.findall(sentence.lower())):
         return None

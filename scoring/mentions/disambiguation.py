@@ -4,14 +4,14 @@ from enum import IntEnum
 
 from scoring.language.declension import decline, is_native, looks_genitive, looks_native
 from scoring.language.dictionary import common_lemma, is_finite_verb, proper_lemma
-from scoring.mentions.context import Setting
+from scoring.mentions.context import NameContext
 from scoring.mentions.names import Spelling
 
 # A name this short turns into other words when it loses its capitals or gains an ending: SEB, sebas; Nike, Nikas.
 SHORT_NAME = 4
 
 
-class Standing(IntEnum):
+class Certainty(IntEnum):
     NONE = 0
     PERSON = 1
     """Somebody's name, which casts doubt on the same word elsewhere in the article."""
@@ -20,89 +20,89 @@ class Standing(IntEnum):
     CERTAIN = 3
 
 
-def standing(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
+def certainty_of(spelling: Spelling, written: tuple[str, ...], setting: NameContext) -> Certainty:
     if setting.in_address:
-        return Standing.NONE
+        return Certainty.NONE
     if setting.domain:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     # "15min" is written as it was typed, but "3m" is not 3M.
     if written[0].islower() and (written[0][0].islower() or written[0] != spelling.typed[0]):
         return _in_lower_case(spelling, written, setting)
     verdict = _capitalised(spelling, written, setting)
-    return min(verdict, Standing.DOUBTFUL) if spelling.shortened and setting.placed_abroad else verdict
+    return min(verdict, Certainty.DOUBTFUL) if spelling.shortened and setting.placed_abroad else verdict
 
 
-def _capitalised(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
+def _capitalised(spelling: Spelling, written: tuple[str, ...], setting: NameContext) -> Certainty:
     if setting.is_quoted or setting.has_legal_form:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if spelling.shortened and _in_longer_name(setting):
-        return Standing.NONE
+        return Certainty.NONE
     if len(written) > 1:
-        return _ordinary_phrase(spelling, written, setting) if spelling.ordinary else Standing.CERTAIN
+        return _ordinary_phrase(spelling, written, setting) if spelling.ordinary else Certainty.CERTAIN
     return _single_word(spelling, written[0], setting)
 
 
-def _in_lower_case(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
+def _in_lower_case(spelling: Spelling, written: tuple[str, ...], setting: NameContext) -> Certainty:
     typed, is_ordinary = spelling.typed[0], setting.vocabulary.is_ordinary(written[0])
     if setting.is_quoted and (setting.has_legal_form or not (spelling.ordinary or is_ordinary)):
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if spelling.ordinary or is_ordinary:
-        return Standing.NONE
+        return Certainty.NONE
     # The dictionary lacks many words: "Atėnų akropolis".
     if len(written) == 1 and looks_native(typed.lower(), setting.vocabulary.language) and not typed.islower():
-        return Standing.DOUBTFUL
+        return Certainty.DOUBTFUL
     if len(written) > 1 or len(typed) > SHORT_NAME + 1:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if written[0] != typed.lower():
-        return Standing.NONE
-    return Standing.CERTAIN if len(typed) > SHORT_NAME else Standing.DOUBTFUL
+        return Certainty.NONE
+    return Certainty.CERTAIN if len(typed) > SHORT_NAME else Certainty.DOUBTFUL
 
 
-def _in_longer_name(setting: Setting) -> bool:
+def _in_longer_name(setting: NameContext) -> bool:
     """As "Telia Company" and "PKN Orlen" are, for Telia Lietuva and Orlen Lietuva."""
     follows_acronym = setting.previous.isupper() and setting.previous.isalpha() and len(setting.previous) > 1
     is_followed = setting.next.istitle() and not proper_lemma(setting.next, setting.vocabulary.language)
     return setting.among_small_letters and (is_followed or follows_acronym)
 
 
-def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: Setting) -> Standing:
+def _ordinary_phrase(spelling: Spelling, written: tuple[str, ...], setting: NameContext) -> Certainty:
     """Such as "Vilniaus prekyba", "Mano būstas" and "Iki Lietuva", with no quotation marks."""
     vocabulary, first, head = setting.vocabulary, written[0].lower(), written[-1].lower()
     has_telling_capital = _capital_tells(written[0], setting)
     if _names_a_place(head, setting):
-        return Standing.NONE
+        return Certainty.NONE
     if has_telling_capital and not vocabulary.is_proper(first) and first not in vocabulary.prepositions:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if head not in spelling.forms[-1].same_number:
-        return Standing.NONE
+        return Certainty.NONE
     is_genitive = looks_genitive(head, vocabulary.language)
     if is_genitive and head not in vocabulary.organisations and setting.next.lower() in vocabulary.generic_heads:
-        return Standing.NONE
+        return Certainty.NONE
     if has_telling_capital:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if first in vocabulary.prepositions and is_genitive:
-        return Standing.NONE
+        return Certainty.NONE
     is_name_like = looks_genitive(first, vocabulary.language) or head in vocabulary.organisations
     is_description = first in vocabulary.possessives or not is_name_like
     has_own_capital = written[-1][0].isupper() and setting.among_small_letters
-    return Standing.DOUBTFUL if is_description and not has_own_capital else Standing.CERTAIN
+    return Certainty.DOUBTFUL if is_description and not has_own_capital else Certainty.CERTAIN
 
 
-def _single_word(spelling: Spelling, word: str, setting: Setting) -> Standing:
+def _single_word(spelling: Spelling, word: str, setting: NameContext) -> Certainty:
     vocabulary, typed = setting.vocabulary, spelling.typed[0]
     is_proper, is_inflected = vocabulary.is_proper(word), word.lower() != typed.lower()
     if _is_given_name(spelling, word, setting) or _is_surname(spelling, word, setting):
-        return Standing.PERSON
+        return Certainty.PERSON
     is_introduced = setting.previous.lower() in vocabulary.descriptors and word.lower() not in vocabulary.prepositions
     if is_introduced and word.istitle() and not is_inflected:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if is_proper or vocabulary.is_ordinary(word) or _declines_as_known_word(spelling, word, vocabulary.language):
         verdict = _ordinary_word(word, is_proper, setting)
-        return min(verdict, Standing.DOUBTFUL) if _is_another_word(spelling, word, vocabulary.language) else verdict
+        return min(verdict, Certainty.DOUBTFUL) if _is_another_word(spelling, word, vocabulary.language) else verdict
     is_stretched = is_inflected and len(typed) <= SHORT_NAME and not word.lower().startswith(typed.lower())
     is_stretched &= not is_native(typed.lower(), vocabulary.language)
     is_other_acronym = is_inflected and len(typed) < SHORT_NAME and (word.isupper() or not word.startswith(typed))
-    return Standing.DOUBTFUL if is_stretched or is_other_acronym else Standing.CERTAIN
+    return Certainty.DOUBTFUL if is_stretched or is_other_acronym else Certainty.CERTAIN
 
 
 def _declines_as_known_word(spelling: Spelling, word: str, language: str) -> bool:
@@ -118,38 +118,38 @@ def _is_another_word(spelling: Spelling, word: str, language: str) -> bool:
     return is_other_number and lemma is not None and lemma != common_lemma(spelling.typed[0], language)
 
 
-def _ordinary_word(word: str, is_proper: bool, setting: Setting) -> Standing:
+def _ordinary_word(word: str, is_proper: bool, setting: NameContext) -> Certainty:
     vocabulary, following = setting.vocabulary, setting.next.lower()
     is_preposition = word.lower() in vocabulary.prepositions and _governs(setting)
     if setting.opens_quoted_name:
         # „Aprangos grupė“ and „Audi A4“, but not „Iki pasimatymo“, nor by itself „Senukų dainos“.
         if following in vocabulary.name_tails:
-            return Standing.CERTAIN
+            return Certainty.CERTAIN
         if is_proper or is_preposition:
-            return Standing.NONE
-        return Standing.CERTAIN if following and not setting.next.islower() else Standing.DOUBTFUL
+            return Certainty.NONE
+        return Certainty.CERTAIN if following and not setting.next.islower() else Certainty.DOUBTFUL
     if _names_a_place(word, setting):
-        return Standing.NONE
+        return Certainty.NONE
     if word.isupper() and word[:2].isalpha() and len(word) > 1 and setting.among_small_letters:
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     is_marked = following in vocabulary.name_marks and not setting.next.islower()
     if is_marked and not is_proper and not is_finite_verb(word, vocabulary.language):
-        return Standing.CERTAIN
+        return Certainty.CERTAIN
     if not is_proper and _capital_tells(word, setting) and not (is_preposition and setting.after_dash):
-        return Standing.CERTAIN
-    return Standing.NONE if is_preposition or word.isdecimal() else Standing.DOUBTFUL
+        return Certainty.CERTAIN
+    return Certainty.NONE if is_preposition or word.isdecimal() else Certainty.DOUBTFUL
 
 
-def _names_a_place(word: str, setting: Setting) -> bool:
+def _names_a_place(word: str, setting: NameContext) -> bool:
     vocabulary = setting.vocabulary
     return setting.next.lower() in vocabulary.places and looks_genitive(word.lower(), vocabulary.language)
 
 
-def _capital_tells(word: str, setting: Setting) -> bool:
+def _capital_tells(word: str, setting: NameContext) -> bool:
     return word[0].isupper() and not word.isupper() and setting.inside_sentence and setting.among_small_letters
 
 
-def _is_given_name(spelling: Spelling, word: str, setting: Setting) -> bool:
+def _is_given_name(spelling: Spelling, word: str, setting: NameContext) -> bool:
     vocabulary, following = setting.vocabulary, setting.next
     before_surname = vocabulary.surname.search(following.lower()) is not None
     if word.isupper():
@@ -164,7 +164,7 @@ def _is_given_name(spelling: Spelling, word: str, setting: Setting) -> bool:
     return before_surname or word.lower() not in spelling.forms[0].same_number
 
 
-def _is_surname(spelling: Spelling, word: str, setting: Setting) -> bool:
+def _is_surname(spelling: Spelling, word: str, setting: NameContext) -> bool:
     vocabulary, previous, typed = setting.vocabulary, setting.previous, spelling.typed[0].lower()
     # An invented word that declines as the language's own do, such as Achema, is nobody's surname.
     is_coined = is_native(typed, vocabulary.language) and word.lower() in spelling.forms[0].same_number
@@ -182,7 +182,7 @@ def _is_surname(spelling: Spelling, word: str, setting: Setting) -> bool:
     return previous.endswith(".") or (is_given_name and agrees and not setting.opens_quotation)
 
 
-def _governs(setting: Setting) -> bool:
+def _governs(setting: NameContext) -> bool:
     """Whether what follows can be a preposition's object."""
     vocabulary, following = setting.vocabulary, setting.next.lower()
     if not following:

@@ -12,9 +12,9 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from scoring.language.declension import endings, word_forms
 from scoring.language.words import Plain, outline, plain, words_of
-from scoring.mentions.context import Setting
-from scoring.mentions.coreference import carry_on, carrying_noun, nouns_for
-from scoring.mentions.disambiguation import Standing, standing
+from scoring.mentions.context import NameContext
+from scoring.mentions.coreference import coreferences, nouns_for, referring_noun
+from scoring.mentions.disambiguation import Certainty, certainty_of
 from scoring.mentions.names import LONGEST_GAP, Spelling, company_spellings
 from scoring.mentions.vocabulary import vocabulary
 from store.records import Company, Mention, Reference, Span
@@ -29,7 +29,7 @@ class _Occurrence:
     company: int
     """Its place in the matcher's list: companies that are not yet saved share an id."""
     span: Span
-    standing: Standing
+    standing: Certainty
     shortened: bool
 
 
@@ -50,7 +50,7 @@ class Matcher:
 
     def may_mention(self, document: str) -> bool:
         """False only if `find` would find nothing. It needs no sentences."""
-        return any(found.standing is Standing.CERTAIN for found in self._occurrences(plain(document)))
+        return any(found.standing is Certainty.CERTAIN for found in self._occurrences(plain(document)))
 
     def find(self, document: str, sentences: Sequence[Span]) -> list[Mention]:
         """The companies that the document mentions, in the order of the matcher's list."""
@@ -77,7 +77,7 @@ class Matcher:
             ((found.standing, not written.islower()), found)
             for found in self._occurrences(cleaned, lenient=True)
             if (written := cleaned.text[slice(*found.span)]).lower() not in self._vocabulary.prepositions
-            or found.standing is not Standing.NONE
+            or found.standing is not Certainty.NONE
         ]
         top = max((rank for rank, _ in ranked), default=None)
         best = [found for rank, found in ranked if rank == top]
@@ -91,9 +91,9 @@ class Matcher:
                     attached = _ATTACHED_ENDING.match(text.text, end)
                     if attached and attached[1].lower() in endings(self._language):
                         end = attached.end()
-                    setting = Setting(text.text, start, end, self._vocabulary)
-                    verdict = standing(spelling, written, setting)
-                    if lenient or verdict is not Standing.NONE:
+                    setting = NameContext(text.text, start, end, self._vocabulary)
+                    verdict = certainty_of(spelling, written, setting)
+                    if lenient or verdict is not Certainty.NONE:
                         yield _Occurrence(company, Span(start, end + len(setting.domain)), verdict, spelling.shortened)
 
     def _named(self, text: Plain, sentences: Sequence[Span]) -> dict[int, list[_Occurrence]]:
@@ -133,7 +133,7 @@ class Matcher:
             unnamed = takewhile(lambda later: later not in named, range(index + 1, len(sentences)))
             own = [Span(found.span.start - about.start, found.span.end - about.start) for found in occurrences]
             following = (text[slice(*sentences[later])] for later in unnamed)
-            for later, word in enumerate(carry_on(text[slice(*about)], own, following, self._language), index + 1):
+            for later, word in enumerate(coreferences(text[slice(*about)], own, following, self._language), index + 1):
                 origin = sentences[later].start
                 yield company, later, Span(origin + word.start, origin + word.end)
 
@@ -143,7 +143,7 @@ def target_spans(company_name: str, sentence: str, language: str = "lt") -> tupl
     if spans := _matcher_for(company_name, language).spelled_out(sentence):
         return tuple(spans)
     text = plain(sentence)
-    noun = carrying_noun(text.text, nouns_for(company_name, language), language)
+    noun = referring_noun(text.text, nouns_for(company_name, language), language)
     return (text.original(*noun),) if noun else ()
 
 
@@ -176,12 +176,12 @@ def _has_any(words: list[str], phrases: tuple[_Phrase, ...]) -> bool:
 
 
 def _supported(occurrences: list[_Occurrence]) -> list[_Occurrence]:
-    certain = {found.company for found in occurrences if found.standing is Standing.CERTAIN}
-    trusted = certain - {found.company for found in occurrences if found.standing is Standing.PERSON}
+    certain = {found.company for found in occurrences if found.standing is Certainty.CERTAIN}
+    trusted = certain - {found.company for found in occurrences if found.standing is Certainty.PERSON}
     return [
         found
         for found in occurrences
-        if found.standing is Standing.CERTAIN or (found.standing is Standing.DOUBTFUL and found.company in trusted)
+        if found.standing is Certainty.CERTAIN or (found.standing is Certainty.DOUBTFUL and found.company in trusted)
     ]
 
 

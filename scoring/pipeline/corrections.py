@@ -8,7 +8,7 @@ from scoring.pipeline.ingest import one_line
 from store.errors import UserError
 from store.news import articles
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.review import corrections
 from store.review.corrections import Correction, Signature
 
@@ -16,14 +16,14 @@ LONGEST_NOTE = 2000
 
 
 def correct(conn: Connection, correction: Correction) -> int:
-    with writing(conn):
+    with write_lock(conn):
         made = corrections.add(conn, replace(correction, made=_checked(correction.made)))
         recount(conn, [correction.article])
     return made
 
 
 def undo(conn: Connection, correction: int, signature: Signature) -> None:
-    with writing(conn):
+    with write_lock(conn):
         if article := corrections.undo(conn, correction, _checked(signature)):
             recount(conn, [article])
 

@@ -10,10 +10,10 @@ from store.news import articles
 from store.postgres.connection import Connection
 from store.records import Mention, Tone
 from store.review import corrections
-from store.review.corrections import Correction, Kind
+from store.review.corrections import Correction, CorrectionKind
 from store.scoring import counts, mentions, tones
-from store.scoring.counts import Count, Facts, Flag, Tally
-from store.scoring.mentions import Reading
+from store.scoring.counts import ArticleFacts, Count, Flag, Tally
+from store.scoring.mentions import MatchedArticle
 
 
 def normalised(sentence: str) -> str:
@@ -22,7 +22,7 @@ def normalised(sentence: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Amendments:
+class ActiveCorrections:
     """The corrections in force on one article."""
 
     corrections: Sequence[Correction]
@@ -34,7 +34,9 @@ class Amendments:
 
     def flags(self, company: int) -> int:
         kinds = {each.kind for each in self.corrections if each.company in (None, company)}
-        return (Kind.EXCLUSION in kinds) * Flag.EXCLUDED | (Kind.NOT_THIS_COMPANY in kinds) * Flag.NOT_THIS_COMPANY
+        return (CorrectionKind.EXCLUSION in kinds) * Flag.EXCLUDED | (
+            CorrectionKind.NOT_THIS_COMPANY in kinds
+        ) * Flag.NOT_THIS_COMPANY
 
     def whole(self, position: int, by_tool: int) -> int:
         correction = self.tones.get((position, None))
@@ -53,7 +55,7 @@ class Amendments:
         )
 
 
-def amendments(history: Iterable[Correction], sentences: Sequence[str], tool: str) -> Amendments:
+def active_corrections(history: Iterable[Correction], sentences: Sequence[str], tool: str) -> ActiveCorrections:
     """Of two corrections of one sentence, the later holds."""
     standing = [each for each in history if not each.undone]
     positions, of_sentences = defaultdict(list), defaultdict(list)
@@ -65,7 +67,7 @@ def amendments(history: Iterable[Correction], sentences: Sequence[str], tool: st
             changed[position, each.company] = each
             if each.company is None:
                 of_sentences[position].append(each)
-    return Amendments(standing, changed, of_sentences, tool)
+    return ActiveCorrections(standing, changed, of_sentences, tool)
 
 
 def tally(labels: Iterable[int]) -> Tally:
@@ -75,7 +77,7 @@ def tally(labels: Iterable[int]) -> Tally:
 
 def recount(conn: Connection, article_ids: Collection[int]) -> None:
     """Makes the articles' counts anew, for every tool version. The caller holds the write lock."""
-    readings = mentions.readings(conn, article_ids)
+    readings = mentions.matched_articles(conn, article_ids)
     facts = counts.facts(conn, readings)
     corrected = _corrected(conn, readings)
     rows = []
@@ -84,7 +86,7 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
         known = _known(conn, version, readings.values())
         attempts = tones.attempts(conn, version.id, readings)
         for article, reading in readings.items():
-            amended = amendments(*corrected[article], version.tool) if article in corrected else UNAMENDED
+            amended = active_corrections(*corrected[article], version.tool) if article in corrected else NO_CORRECTIONS
             whole_is_scored = reading.revision == facts[article].revision and known.keys() >= set(reading.passages)
             given_up = article in attempts and attempts[article].tries >= tones.MAX_TRIES
             for mention in reading.mentions:
@@ -99,15 +101,15 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
     counts.replace(conn, article_ids, rows)
 
 
-def keep_reaches(conn: Connection, version: tones.ToolVersion) -> set[int]:
+def keep_correction_targets(conn: Connection, version: tones.ToolVersion) -> set[int]:
     """Records which tones toward a company the corrections of sentences reach, before the version's tones are lost.
 
     Returns the articles to recount.
     """
-    readings = mentions.readings(conn, corrections.articles_with_corrected_sentences(conn))
+    readings = mentions.matched_articles(conn, corrections.articles_with_corrected_sentences(conn))
     known, reaches = _known(conn, version, readings.values()), set()
     for article, (history, sentences) in _corrected(conn, readings).items():
-        reading, amended = readings[article], amendments(history, sentences, version.tool)
+        reading, amended = readings[article], active_corrections(history, sentences, version.tool)
         for mention in reading.mentions:
             for position, key in toward_keys(reading, mention, version.reads_target).items():
                 toward, whole = known.get(key), known.get(reading.passages[position])
@@ -119,14 +121,16 @@ def keep_reaches(conn: Connection, version: tones.ToolVersion) -> set[int]:
     return set(readings)
 
 
-UNAMENDED = Amendments((), {}, {}, "")
+NO_CORRECTIONS = ActiveCorrections((), {}, {}, "")
 
 
-def _known(conn: Connection, version: tones.ToolVersion, readings: Iterable[Reading]) -> dict[int, int]:
+def _known(conn: Connection, version: tones.ToolVersion, readings: Iterable[MatchedArticle]) -> dict[int, int]:
     return tones.known(conn, version.id, set().union(*(needed_keys(each, version.reads_target) for each in readings)))
 
 
-def _corrected(conn: Connection, readings: Mapping[int, Reading]) -> dict[int, tuple[list[Correction], list[str]]]:
+def _corrected(
+    conn: Connection, readings: Mapping[int, MatchedArticle]
+) -> dict[int, tuple[list[Correction], list[str]]]:
     """The history and the sentences of those articles that have corrections."""
     histories = defaultdict(list)
     for correction in corrections.history(conn, readings):
@@ -139,12 +143,12 @@ def _corrected(conn: Connection, readings: Mapping[int, Reading]) -> dict[int, t
 
 
 def _count(
-    reading: Reading,
-    facts: Facts,
+    reading: MatchedArticle,
+    facts: ArticleFacts,
     mention: Mention,
     version: tones.ToolVersion,
     known: Mapping[int, int],
-    amended: Amendments,
+    amended: ActiveCorrections,
     state: int,
 ) -> Count:
     flags = state | facts.flags | amended.flags(mention.company) | (0 if mention.prominent else Flag.PASSING)

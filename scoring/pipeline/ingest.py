@@ -12,7 +12,7 @@ from scoring.mentions import index_words
 from scoring.stories.linking import link_copies
 from store.news import articles as stored_articles
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import Article, document
 from store.scoring import mentions
 
@@ -22,22 +22,22 @@ INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udf
 PILE = re.compile("([\u0300-\u036f]{8})[\u0300-\u036f]+")
 
 
-class Outcome(StrEnum):
+class SaveOutcome(StrEnum):
     NEW = "new"
     REVISED = "revised"
     UNCHANGED = "unchanged"
 
 
 @dataclass(frozen=True, slots=True)
-class Admission:
+class Ingested:
     id: int
-    outcome: Outcome
+    outcome: SaveOutcome
 
 
-def admit(conn: Connection, articles: Sequence[Article], now: datetime) -> list[Admission]:
+def ingest_articles(conn: Connection, articles: Sequence[Article], now: datetime) -> list[Ingested]:
     """Stores, indexes and queues a batch, and says what became of each. Of two with one key, the last stands."""
     given = {article.key: _tidy(article) for article in articles}
-    with writing(conn):
+    with write_lock(conn):
         known = stored_articles.by_keys(conn, given)
         revised = {old.id: given[key] for key, old in known.items() if _tidy(old.article) != given[key]}
         new = stored_articles.insert(conn, [article for key, article in given.items() if key not in known], now)
@@ -47,9 +47,9 @@ def admit(conn: Connection, articles: Sequence[Article], now: datetime) -> list[
             stored_articles.index(conn, {id_: _words(article) for id_, article in changed.items()})
             mentions.queue(conn, changed)
             link_copies(conn, changed)
-    outcomes = {key: Admission(old.id, Outcome.UNCHANGED) for key, old in known.items()}
-    outcomes |= {article.key: Admission(id_, Outcome.REVISED) for id_, article in revised.items()}
-    outcomes |= {article.key: Admission(id_, Outcome.NEW) for id_, article in new.items()}
+    outcomes = {key: Ingested(old.id, SaveOutcome.UNCHANGED) for key, old in known.items()}
+    outcomes |= {article.key: Ingested(id_, SaveOutcome.REVISED) for id_, article in revised.items()}
+    outcomes |= {article.key: Ingested(id_, SaveOutcome.NEW) for id_, article in new.items()}
     return [outcomes[article.key] for article in articles]
 
 

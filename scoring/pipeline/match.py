@@ -9,10 +9,10 @@ from scoring.pipeline.count import recount
 from store.news import articles, companies
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.records import Company
 from store.scoring import mentions
-from store.scoring.mentions import Reading
+from store.scoring.mentions import MatchedArticle
 
 BATCH = 2000
 
@@ -28,7 +28,7 @@ def match_next(conn: Connection, language: str) -> int:
         stored = articles.by_ids(conn, claimed)
         matcher = matcher_for(tuple(tracked), language)
         readings = [reading for each in stored.values() if (reading := read(each, matcher, language))]
-        with writing(conn):
+        with write_lock(conn):
             # Whatever changed meanwhile may already have been matched again by a quicker worker.
             revisions = articles.revisions(conn, claimed) if companies.tracked(conn) == tracked else {}
             current = {article for article, revision in revisions.items() if revision == stored[article].revision}
@@ -46,7 +46,7 @@ def queue_histories(conn: Connection, language: str) -> None:
     version = f"{language} {sentences.VERSION} {names.VERSION}"
     if not companies.unsearched(conn, version):
         return
-    with writing(conn):
+    with write_lock(conn):
         changed = companies.unsearched(conn, version)
         queries = [word_query(company, language) for company in changed if not company.archived]
         mentions.queue_history(conn, [company.id for company in changed], queries)
@@ -62,7 +62,7 @@ def matcher_for(tracked: tuple[Company, ...], language: str) -> names.Matcher:
     return names.Matcher(tracked, language)
 
 
-def read(stored: StoredArticle, matcher: names.Matcher, language: str) -> Reading | None:
+def read(stored: StoredArticle, matcher: names.Matcher, language: str) -> MatchedArticle | None:
     """None if it mentions no company."""
     document = stored.document
     if not matcher.may_mention(document):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scoring.tone.tool import Passage
 from store.records import Mention, Span
-from store.scoring.mentions import Reading
+from store.scoring.mentions import MatchedArticle
 
 
 def passage_key(passage: Passage) -> int:
@@ -30,18 +30,20 @@ def targeted_passages(document: str, sentences: Sequence[Span], mention: Mention
     return [Passage(document[slice(*sentences[position])], tuple(target)) for position, target in marks.items()]
 
 
-def read(article: int, revision: int, document: str, sentences: Sequence[Span], mentions: Sequence[Mention]) -> Reading:
+def read(
+    article: int, revision: int, document: str, sentences: Sequence[Span], mentions: Sequence[Mention]
+) -> MatchedArticle:
     whole = tuple(map(passage_key, whole_passages(document, sentences)))
     toward = {each.company: tuple(map(passage_key, targeted_passages(document, sentences, each))) for each in mentions}
-    return Reading(article, revision, tuple(sentences), whole, tuple(mentions), toward)
+    return MatchedArticle(article, revision, tuple(sentences), whole, tuple(mentions), toward)
 
 
-def toward_keys(reading: Reading, mention: Mention, reads_target: bool) -> dict[int, int]:
+def toward_keys(reading: MatchedArticle, mention: Mention, reads_target: bool) -> dict[int, int]:
     """By sentence, the key of the tone toward the company. For a tool that cannot tell, that is the sentence's own."""
     positions = sentences_about(mention)
     keys = reading.toward[mention.company] if reads_target else [reading.passages[at] for at in positions]
     return dict(zip(positions, keys, strict=True))
 
 
-def needed_keys(reading: Reading, reads_target: bool) -> set[int]:
+def needed_keys(reading: MatchedArticle, reads_target: bool) -> set[int]:
     return set(reading.passages).union(*(reading.toward.values() if reads_target else ()))

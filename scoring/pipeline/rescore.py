@@ -2,11 +2,11 @@
 
 import logging
 
-from scoring.pipeline.coded_texts import judge_unknown, passages_of
-from scoring.pipeline.count import keep_reaches, recount
+from scoring.pipeline.coded_texts import passages_of, score_unknown
+from scoring.pipeline.count import keep_correction_targets, recount
 from scoring.tone.tool import ToneTool, ToolUnavailable
 from store.postgres.connection import Connection, DatabaseDown
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.review import coding
 from store.scoring import tones
 from store.scoring.tones import Rescoring, ToolVersion
@@ -14,14 +14,14 @@ from store.scoring.tones import Rescoring, ToolVersion
 log = logging.getLogger(__name__)
 
 
-def take_over_if_ready(conn: Connection, tool: ToneTool, version: ToolVersion) -> None:
+def switch_if_ready(conn: Connection, tool: ToneTool, version: ToolVersion) -> None:
     """Cheap until it is ready, so it can follow every batch."""
     if not (rescoring := _finished(conn, version)):
         return
     _rescore_coded_texts(conn, tool, rescoring)
-    with writing(conn):
+    with write_lock(conn):
         if _finished(conn, version):
-            corrected = keep_reaches(conn, rescoring.old)
+            corrected = keep_correction_targets(conn, rescoring.old)
             tones.switch(conn, rescoring)
             recount(conn, corrected)
 
@@ -38,7 +38,7 @@ def _rescore_coded_texts(conn: Connection, tool: ToneTool, rescoring: Rescoring)
     while batches:
         batch = batches.pop()
         try:
-            judge_unknown(conn, tool, rescoring.new, batch)
+            score_unknown(conn, tool, rescoring.new, batch)
         except (ToolUnavailable, DatabaseDown):
             raise
         except Exception as error:

@@ -6,11 +6,11 @@ from itertools import islice
 
 from scoring.pipeline import passages
 from scoring.pipeline.count import recount
-from scoring.pipeline.rescore import take_over_if_ready
+from scoring.pipeline.rescore import switch_if_ready
 from scoring.tone.tool import Passage, ToneTool, ToolUnavailable
 from store.news import articles
 from store.postgres.connection import Connection
-from store.postgres.locks import writing
+from store.postgres.locks import write_lock
 from store.scoring import mentions, tones
 from store.scoring.tones import ToolVersion
 
@@ -21,9 +21,9 @@ BATCH = 32
 RECOUNT_BATCH = 2000
 
 
-def enrol(conn: Connection, tool: ToneTool) -> ToolVersion:
+def register_tool(conn: Connection, tool: ToneTool) -> ToolVersion:
     """Records the tool's version. Figures keep to an earlier one until this one has caught up with it."""
-    with writing(conn):
+    with write_lock(conn):
         first = not tones.versions(conn)
         version = tones.register(conn, tool.name, tool.version, tool.reads_target)
         waiting = iter(mentions.articles_with_any(conn) if first else ())
@@ -38,18 +38,18 @@ def score_next(conn: Connection, tool: ToneTool, version: ToolVersion) -> int:
         if claimed:
             _score_claimed(conn, tool, version, claimed)
     if not version.shown:
-        take_over_if_ready(conn, tool, version)
+        switch_if_ready(conn, tool, version)
     return len(claimed)
 
 
 def retry_set_aside(conn: Connection) -> None:
-    with writing(conn):
+    with write_lock(conn):
         recount(conn, tones.allow_another_try(conn))
 
 
 def _score_claimed(conn: Connection, tool: ToneTool, version: ToolVersion, claimed: Collection[int]) -> None:
     # A model that cannot be loaded is no article's fault.
-    tool.judge([])
+    tool.predict([])
     tries = {article: attempt.tries for article, attempt in tones.attempts(conn, version.id, claimed).items()}
     suspects = [article for article in claimed if tries.get(article)]
     if sound := [article for article in claimed if article not in suspects]:
@@ -58,7 +58,7 @@ def _score_claimed(conn: Connection, tool: ToneTool, version: ToolVersion, claim
         if tries[article] < tones.MAX_TRIES:
             _score(conn, tool, version, [article])
         else:
-            with writing(conn):
+            with write_lock(conn):
                 recount(conn, [article])
 
 
@@ -66,27 +66,27 @@ def _score(conn: Connection, tool: ToneTool, version: ToolVersion, batch: Collec
     unknown = _unknown_passages(conn, version, batch)
     tones.count_tries(conn, version.id, batch, +1, None)
     try:
-        judgements = dict(zip(unknown, tool.judge(list(unknown.values())), strict=True))
+        predictions = dict(zip(unknown, tool.predict(list(unknown.values())), strict=True))
     except (ToolUnavailable, KeyboardInterrupt):
         tones.count_tries(conn, version.id, batch, -1, None)
         raise
     except Exception as error:
         log.warning("%s failed on articles %s: %r", tool.name, sorted(batch), error)
-        with writing(conn):
+        with write_lock(conn):
             tones.count_tries(conn, version.id, batch, 0, repr(error))
             recount(conn, batch)
         return
     # Apart from saving, so that a full disk is not held against the articles.
     tones.clear_attempts(conn, version.id, batch)
-    with writing(conn):
-        tones.save(conn, version.id, judgements)
+    with write_lock(conn):
+        tones.save(conn, version.id, predictions)
         recount(conn, batch)
 
 
 def _unknown_passages(conn: Connection, version: ToolVersion, batch: Collection[int]) -> dict[int, Passage]:
     stored = articles.by_ids(conn, batch)
     asked: list[Passage] = []
-    for article, reading in mentions.readings(conn, batch).items():
+    for article, reading in mentions.matched_articles(conn, batch).items():
         # The offsets of an article revised since are useless. It is waiting to be matched again.
         if reading.revision == stored[article].revision:
             document = stored[article].document

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.tone.fingerprints import fingerprint, frozen
+from scoring.tone.fingerprints import computed_once, fingerprint
 from scoring.tone.scales import Floats, Scale, combine
 from scoring.tone.tool import Passage, ToneTool
 from store.errors import UserError
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 FEWEST_IN_REFERENCE = 30
 
@@ -27,16 +27,16 @@ class CombinedTool:
         self.reads_target = any(tool.reads_target for tool in tools)
         self._tools, self._reference, self._folder = tools, reference, folder
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         *own, of_mean = self._scales
         means = combine(self._scores(passages), own)
         tones, scores = of_mean.tones(means).tolist(), of_mean.z(means).tolist()
-        return [Judgement(Tone(int(tone)), score) for tone, score in zip(tones, scores, strict=True)]
+        return [Prediction(Tone(int(tone)), score) for tone, score in zip(tones, scores, strict=True)]
 
     @cached_property
     def _scales(self) -> list[Scale]:
         """Each tool's, and last that of the mean."""
-        return [Scale(*scale) for scale in frozen(self._folder, self.version, self._measure)]
+        return [Scale(*scale) for scale in computed_once(self._folder, self.version, self._measure)]
 
     def _measure(self) -> list[tuple[float, ...]]:
         columns = self._scores([Passage(sentence) for sentence in self._reference])
@@ -44,4 +44,4 @@ class CombinedTool:
         return [astuple(scale) for scale in (*own, Scale.of(combine(columns, own)))]
 
     def _scores(self, passages: Sequence[Passage]) -> list[Floats]:
-        return [np.array([each.score for each in tool.judge(passages)], dtype=float) for tool in self._tools]
+        return [np.array([each.score for each in tool.predict(passages)], dtype=float) for tool in self._tools]

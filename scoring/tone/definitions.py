@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from scoring.tone.combined import CombinedTool
 from scoring.tone.external.classifier import Checkpoint, ClassifierTool
-from scoring.tone.external.score_table import OutsideTool
+from scoring.tone.external.score_table import ScoreTableTool
 from scoring.tone.lexicons import dictionaries, dictionary_files
 from scoring.tone.lexicons.business import language_modifiers
 from scoring.tone.lexicons.dictionaries import DictionaryTool
@@ -24,7 +24,7 @@ from store.records import Tone
 
 
 @dataclass(frozen=True, slots=True)
-class Toolbox:
+class ToolContext:
     folder: Path
     """Holds the definitions. The files that they name are relative to it."""
     language: str
@@ -50,7 +50,7 @@ class _Dictionary(_Definition):
     reference: str = ""
 
     def _tool(
-        self, name: str, box: Toolbox, entries: list[Entry], rule: Callable[..., float], *more: object
+        self, name: str, box: ToolContext, entries: list[Entry], rule: Callable[..., float], *more: object
     ) -> ToneTool:
         listed = WordList(entries)
         if not any(listed.values.values()):
@@ -68,7 +68,7 @@ class Words(_Dictionary):
     exceptions: list[str] | str = []
     """Each is a list, or a file with an entry on each line."""
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         entries = dictionary_files.read_signs(box.path(self.file), box.language) if self.file else []
         for words, sign in ((self.positive, 1), (self.negative, -1), (self.exceptions, 0)):
             listed = dictionary_files.read_lines(box.path(words)) if isinstance(words, str) else words
@@ -82,7 +82,7 @@ class Liwc(_Dictionary):
     positive_category: str = ""
     negative_category: str = ""
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         entries = dictionary_files.read_liwc(box.path(self.file), self.positive_category, self.negative_category)
         return self._tool(name, box, entries, dictionaries.percentage)
 
@@ -92,12 +92,12 @@ class Valence(_Dictionary):
     file: str
     column: str = "score"
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         entries = dictionary_files.read_valences(box.path(self.file), self.column, box.language)
         return self._tool(name, box, entries, dictionaries.count)
 
 
-class Rules(_Dictionary):
+class RuleBased(_Dictionary):
     kind: Literal["strongest", "mean"]
     file: str
     column: str = "score"
@@ -106,7 +106,7 @@ class Rules(_Dictionary):
     boosters: dict[str, float] | None = None
     """The language's own, unless given."""
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         entries = dictionary_files.read_strengths(box.path(self.file), self.column, box.language)
         usual = language_modifiers(box.language)
         modifiers = replace(usual, **self.model_dump(include=set(asdict(usual)), exclude_none=True))
@@ -120,7 +120,7 @@ class Classifier(_Definition):
     revision: str = "main"
     labels: dict[str, Literal["negative", "neutral", "positive"]] = {}
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         model = str(box.path(self.model)) if box.path(self.model).is_dir() else self.model
         labels = {label: Tone[tone.upper()] for label, tone in self.labels.items()}
         return ClassifierTool(name, Checkpoint(model, self.revision, labels), box.models, box.language, box.frozen)
@@ -131,24 +131,24 @@ class Combined(_Definition):
     tools: list[str] = Field(min_length=1)
     reference: str
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
+    def open(self, name: str, box: ToolContext) -> ToneTool:
         return box.combined(name, [box.open_tool(tool) for tool in self.tools], self.reference)
 
 
-class Outside(_Definition):
+class ScoreTable(_Definition):
     kind: Literal["table"]
     file: str
     column: str = "score"
 
-    def open(self, name: str, box: Toolbox) -> ToneTool:
-        return OutsideTool(name, box.path(self.file), self.column, box.language)
+    def open(self, name: str, box: ToolContext) -> ToneTool:
+        return ScoreTableTool(name, box.path(self.file), self.column, box.language)
 
 
-Definition = Words | Liwc | Valence | Rules | Classifier | Combined | Outside
+Definition = Words | Liwc | Valence | RuleBased | Classifier | Combined | ScoreTable
 _READER: TypeAdapter[Definition] = TypeAdapter(Annotated[Definition, Field(discriminator="kind")])
 
 
-def open_defined(file: Path, box: Toolbox) -> ToneTool:
+def open_defined(file: Path, box: ToolContext) -> ToneTool:
     try:
         return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(file.stem, box)
     except ValidationError as error:

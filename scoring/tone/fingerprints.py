@@ -19,7 +19,7 @@ def _digest(file: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def frozen(folder: Path, version: str, work_out: Callable[[], object]) -> Any:
+def computed_once(folder: Path, version: str, work_out: Callable[[], object]) -> Any:
     """The JSON value kept for this version. Of processes that work it out at once, the first to finish decides."""
     file = folder / f"{version}.json"
     if not file.exists():

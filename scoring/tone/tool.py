@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from store.errors import UserError
-from store.records import Judgement, Span
+from store.records import Prediction, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class ToolUnavailable(UserError):
 
 
 class ToneTool(Protocol):
-    """Cheap to make: weights are loaded by the first `judge`, which with no passages does only that."""
+    """Cheap to make: weights are loaded by the first `predict`, which with no passages does only that."""
 
     @property
     def name(self) -> str: ...
@@ -33,4 +33,4 @@ class ToneTool(Protocol):
     def reads_target(self) -> bool:
         """False for a tool that knows only the tone of a whole sentence, and ignores `Passage.target`."""
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]: ...
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]: ...

@@ -15,13 +15,13 @@ RESAMPLES = 2000
 FEWEST_ITEMS = 50
 
 
-class Verdict(StrEnum):
+class Reliability(StrEnum):
     RELIABLE = "reliable"
     TENTATIVE = "tentative"
     UNRELIABLE = "unreliable"
 
     @classmethod
-    def of(cls, alpha: float) -> "Verdict":
+    def of(cls, alpha: float) -> "Reliability":
         return cls.RELIABLE if alpha >= RELIABLE else cls.TENTATIVE if alpha >= TENTATIVE else cls.UNRELIABLE
 
 
@@ -35,13 +35,13 @@ class Agreement:
     """Those with two codes or more."""
 
     @property
-    def verdict(self) -> Verdict:
-        return Verdict.of(self.alpha)
+    def verdict(self) -> Reliability:
+        return Reliability.of(self.alpha)
 
     @property
     def settled(self) -> bool:
         """The whole interval gives the same verdict, and rests on enough items to be believed."""
-        return self.items >= FEWEST_ITEMS and Verdict.of(self.low) == Verdict.of(self.high)
+        return self.items >= FEWEST_ITEMS and Reliability.of(self.low) == Reliability.of(self.high)
 
 
 def agreement(*coders: ArrayLike) -> Agreement | None:

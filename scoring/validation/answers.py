@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from scoring.pipeline.passages import passage_key
 from scoring.tone.tool import Passage
 from store.postgres.connection import Connection
-from store.records import Judgement, Tone
-from store.review.coding import Item
+from store.records import Prediction, Tone
+from store.review.coding import CodingItem
 from store.scoring import tones
 
 
-def overall(sentences: Sequence[Judgement]) -> Judgement:
+def overall(sentences: Sequence[Prediction]) -> Prediction:
     """A text of several sentences is judged as the figures judge an article: by (f − u) / T."""
     if len(sentences) == 1:
         return sentences[0]
     balance = sum(sentence.tone for sentence in sentences)
-    return Judgement(Tone((balance > 0) - (balance < 0)), balance / len(sentences))
+    return Prediction(Tone((balance > 0) - (balance < 0)), balance / len(sentences))
 
 
-def stored_answers(conn: Connection, tool: str, items: Sequence[Item]) -> list[Judgement | None]:
+def stored_answers(conn: Connection, tool: str, items: Sequence[CodingItem]) -> list[Prediction | None]:
     """By the version that figures use, and before any correction. None where it has not scored the item."""
     version = tones.shown_version(conn, tool)
     keys = [[passage_key(Passage(sentence)) for sentence in item.sentences] for item in items]
-    known = tones.judgements(conn, version.id, set().union(*keys)) if version else {}
+    known = tones.predictions(conn, version.id, set().union(*keys)) if version else {}
     return [overall([known[key] for key in own]) if known.keys() >= set(own) else None for own in keys]

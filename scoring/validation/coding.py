@@ -14,7 +14,7 @@ from store.errors import UserError
 from store.postgres.connection import Connection
 from store.records import Tone
 from store.review import coding
-from store.review.coding import Code, Item, Unit
+from store.review.coding import Code, CodingItem, Unit
 
 LONGEST_NAME = 100
 MOST_IMPORTED = 20_000
@@ -34,7 +34,7 @@ def code(conn: Connection, item: int, coder: str, tone: Tone | None, now: dateti
     coding.add_codes(conn, [Code(item, name, None if tone is None else int(tone))], now)
 
 
-def still_to_code(items: Sequence[Item], coder: str, uncoded_only: bool) -> list[Item]:
+def still_to_code(items: Sequence[CodingItem], coder: str, uncoded_only: bool) -> list[CodingItem]:
     """Everyone goes through the sample in the same random order, so whatever part is done is a random sample too."""
     return [item for item in items if coder not in item.codes and not (uncoded_only and item.codes)]
 
@@ -72,16 +72,16 @@ def import_codes(conn: Connection, source: Path | Upload, who: str, language: st
     return Imported(in_sample, len(changed) - in_sample)
 
 
-def _outside_item(case: Case, file: str, language: str) -> Item:
+def _outside_item(case: Case, file: str, language: str) -> CodingItem:
     if case.target:
         raise UserError(f"{file} codes the tone toward a company. Use `atgarsis validate` for it.")
     if not (sentences := sentences_of(case, language) or ([case.text] if case.text else [])):
         raise UserError(f"{file} was refused, and nothing was changed: the item {case.id[:40]!r} has no text.")
     unit = Unit.ARTICLE if is_article(case) else Unit.HEADLINE if case.unit == Unit.HEADLINE else Unit.SENTENCE
-    return Item(unit, None, item_key(case.text), case.text, sentences, case.day)
+    return CodingItem(unit, None, item_key(case.text), case.text, sentences, case.day)
 
 
-def _add(conn: Connection, item: Item, who: str, now: datetime) -> int:
+def _add(conn: Connection, item: CodingItem, who: str, now: datetime) -> int:
     if not (added := coding.add_item(conn, item, who, now)):
         raise UserError("Somebody else is importing the same texts. Nothing was changed: try again.")
     return added

@@ -22,7 +22,7 @@ Pairs = dict[tuple[str, str], Agreement | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Accuracy:
+class ClassScores:
     precision: float
     recall: float
     f1: float
@@ -47,8 +47,8 @@ class Disagreement:
 class ToolReport:
     agreement: Agreement | None
     confusion: Integers
-    by_tone: dict[Tone, Accuracy]
-    weighted: Accuracy
+    by_tone: dict[Tone, ClassScores]
+    weighted: ClassScores
     correlations: dict[str, Correlation | None]
     """Per item, day and week."""
     worst: list[Disagreement]
@@ -63,7 +63,7 @@ class ToolReport:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class StudyReport:
     coded: int
     tools: dict[str, ToolReport]
     between_tools: Pairs
@@ -73,7 +73,7 @@ class Report:
     between_coders: Pairs
 
 
-def report(study: Study) -> Report:
+def report(study: Study) -> StudyReport:
     cases = study.cases
     people = np.array([consensus(case.codes) if case.codes else np.nan for case in cases])
     coders = [coder for coder, _ in Counter(coder for case in cases for coder in case.codes).most_common()]
@@ -81,7 +81,7 @@ def report(study: Study) -> Report:
     by_coder = {
         name: np.array([case.codes.get(name, np.nan) for case in cases]) for name in coders[:MOST_CODERS_PAIRED]
     }
-    return Report(
+    return StudyReport(
         coded=sum(bool(case.codes) for case in cases),
         tools={name: _tool_report(cases, people, answers) for name, answers in study.tools.items()},
         between_tools=_pairs({name: answers.tones for name, answers in study.tools.items()}),
@@ -119,14 +119,14 @@ def _tool_report(all_cases: Sequence[Case], people: Floats, answers: Answers) ->
     )
 
 
-def _accuracies(matrix: Integers) -> tuple[dict[Tone, Accuracy], Accuracy]:
+def _accuracies(matrix: Integers) -> tuple[dict[Tone, ClassScores], ClassScores]:
     """A tone that the tool never gives has a precision of zero, as in scikit-learn."""
     right, by_people, by_tool, items = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0), int(matrix.sum())
     measures = right / np.maximum([by_tool, by_people, (by_tool + by_people) / 2], 0.5)
     rows = zip(*measures.tolist(), by_people.tolist(), by_tool.tolist(), strict=True)
     precision, recall, f1 = (measures @ by_people / max(items, 1)).tolist()
-    by_tone = {tone: Accuracy(*row) for tone, row in zip(Tone, rows, strict=True)}
-    return by_tone, Accuracy(precision, recall, f1, items, items)
+    by_tone = {tone: ClassScores(*row) for tone, row in zip(Tone, rows, strict=True)}
+    return by_tone, ClassScores(precision, recall, f1, items, items)
 
 
 def _means(values: Floats, periods: Integers) -> Floats:

@@ -15,7 +15,7 @@ from store.news.articles import StoredArticle
 from store.postgres.connection import Connection
 from store.records import day_of
 from store.review import coding
-from store.review.coding import Item, Unit
+from store.review.coding import CodingItem, Unit
 from store.scoring.counts import Flag
 
 LARGEST_DRAW = 2000
@@ -47,7 +47,7 @@ def draw(conn: Connection, unit: Unit, size: int, language: str, who: str, now: 
 
 def _at_random(
     conn: Connection, unit: Unit, pool: list[int], taken: dict[int | None, set[str]], language: str, random: Random
-) -> Iterator[Item]:
+) -> Iterator[CodingItem]:
     while pool:
         fewest = min(len(taken.get(article, ())) for article in pool)
         turn = [article for article in pool if len(taken.get(article, ())) == fewest]
@@ -68,7 +68,7 @@ def _at_random(
         pool = [article for article in pool if article not in spent]
 
 
-def _items(stored: StoredArticle, unit: Unit, language: str) -> list[Item]:
+def _items(stored: StoredArticle, unit: Unit, language: str) -> list[CodingItem]:
     document, title = stored.document, stored.article.title
     spans = split_document(document, language)
     sentences = [document[start:end] for start, end in spans]
@@ -79,4 +79,4 @@ def _items(stored: StoredArticle, unit: Unit, language: str) -> list[Item]:
     else:
         texts = [(document.strip(), sentences)]
     day = day_of(stored.article.published)
-    return [Item(unit, stored.id, item_key(text), text, parts, day) for text, parts in texts if parts]
+    return [CodingItem(unit, stored.id, item_key(text), text, parts, day) for text, parts in texts if parts]

@@ -12,7 +12,7 @@ from scoring.tone.scales import Floats, Scale, are_labels, combine
 from scoring.tone.tool import Passage, ToneTool
 from scoring.validation.answers import overall
 from store.errors import UserError
-from store.records import Judgement
+from store.records import Prediction
 
 COMBINED = "combined"
 
@@ -37,8 +37,8 @@ class Answers:
     scores: Floats
 
     @classmethod
-    def of_judgements(cls, judgements: Sequence[Judgement | None]) -> Self:
-        pairs = [(each.tone, each.score) if each else (np.nan, np.nan) for each in judgements]
+    def of_predictions(cls, predictions: Sequence[Prediction | None]) -> Self:
+        pairs = [(each.tone, each.score) if each else (np.nan, np.nan) for each in predictions]
         return cls(*np.array(pairs, dtype=float).reshape(-1, 2).T)
 
 
@@ -85,7 +85,7 @@ class Study:
         return [case.unit == unit for case in self.cases]
 
 
-def ask(tool: ToneTool, cases: Sequence[Sequence[Passage]]) -> list[Judgement | None]:
+def ask(tool: ToneTool, cases: Sequence[Sequence[Passage]]) -> list[Prediction | None]:
     """The tool's answer to each case, given as its passages."""
-    judged = iter(tool.judge([passage for passages in cases for passage in passages]))
+    judged = iter(tool.predict([passage for passages in cases for passage in passages]))
     return [overall(list(islice(judged, len(passages)))) if passages else None for passages in cases]

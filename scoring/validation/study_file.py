@@ -11,7 +11,7 @@ import numpy as np
 from scoring.language.data import language_data
 from scoring.language.dates import read_moment
 from scoring.language.sentences import split
-from scoring.language.tables import Row, Table, Upload, read_table
+from scoring.language.tables import InputTable, Row, Upload, read_table
 from scoring.mentions import target_spans
 from scoring.pipeline.count import normalised
 from scoring.tone.labels import plain, read_score, read_tone
@@ -51,7 +51,7 @@ def read_study(source: Path | Upload, language: str, columns: Sequence[str] = ()
     if len(columns) > MOST_TOOLS:
         raise UserError(f"{table.name} has more than {MOST_TOOLS} tools' columns. Choose some with --column.")
     reader = _Reader(people, columns, language)
-    list(Table(table.name, table.columns, iter(rows)).parse(reader.take))
+    list(InputTable(table.name, table.columns, iter(rows)).parse(reader.take))
     study = Study(list(reader.cases.values()), {})
     if not any(case.codes for case in study.cases):
         raise UserError(f"{table.name} has no codes in its column {people}.")
@@ -66,7 +66,7 @@ def read_study(source: Path | Upload, language: str, columns: Sequence[str] = ()
     return StudyFile(study, "text" in table.columns, [column for column in others if column not in columns])
 
 
-def _open(source: Path | Upload, language: str) -> tuple[Table, str]:
+def _open(source: Path | Upload, language: str) -> tuple[InputTable, str]:
     table = read_table(source, ["human|label"], DETAILS, language)
     if "human" not in table.columns:
         return table, "label"

@@ -9,8 +9,8 @@ import numpy as np
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope
-from scoring.pipeline.coded_texts import judge_unknown, passages_of
-from scoring.pipeline.score import enrol
+from scoring.pipeline.coded_texts import passages_of, score_unknown
+from scoring.pipeline.score import register_tool
 from scoring.tone.tool import ToneTool
 from scoring.validation.answers import stored_answers
 from scoring.validation.study import Answers, Case, Study
@@ -18,19 +18,19 @@ from store.errors import UserError
 from store.postgres.connection import Connection
 from store.records import Company
 from store.review import coding
-from store.review.coding import Item
+from store.review.coding import CodingItem
 
 
-def team_study(conn: Connection, items: Sequence[Item], tools: Sequence[str]) -> Study:
+def team_study(conn: Connection, items: Sequence[CodingItem], tools: Sequence[str]) -> Study:
     """Those of the items that somebody has coded, with the stored answers of the tools."""
     coded = [item for item in items if item.tones]
     return Study(
         [Case(str(item.id), item.tones, item.text, item.unit, item.day) for item in coded],
-        {tool: Answers.of_judgements(stored_answers(conn, tool, coded)) for tool in tools},
+        {tool: Answers.of_predictions(stored_answers(conn, tool, coded)) for tool in tools},
     )
 
 
-def judge_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
+def score_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
     """The worker's job: scores the coded texts that have no stored tone, and says what it did.
 
     A tool that fails does not keep the others from their turn: one UserError names the failures at the end.
@@ -39,7 +39,7 @@ def judge_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
     done, failures = [], []
     for tool in tools:
         try:
-            done.append(f"{tool.name}: {judge_unknown(conn, tool, enrol(conn, tool), passages):,}")
+            done.append(f"{tool.name}: {score_unknown(conn, tool, register_tool(conn, tool), passages):,}")
         except UserError as error:
             failures.append(f"{tool.name}: {error}")
     if failures:

@@ -12,30 +12,32 @@ from store.review.coding import Unit
 from store.scoring import tones
 
 
-class Basis(StrEnum):
+class AccuracySource(StrEnum):
     TEAM = "team"
     SHIPPED = "shipped"
     NONE = "none"
 
 
 @dataclass(frozen=True, slots=True)
-class ToolStanding:
+class ToolAccuracy:
     tool: str
-    basis: Basis
+    basis: AccuracySource
     agreement: Agreement | None = None
     unit: Unit = Unit.SENTENCE
 
 
-def tool_standing(conn: Connection, tool: str) -> ToolStanding:
+def tool_accuracy(conn: Connection, tool: str) -> ToolAccuracy:
     """Only the random sample counts, and sentences come first, since figures are made of them."""
     for unit in Unit:
         people, machine = coded_pairs(conn, tool, unit)
         if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
-            return ToolStanding(tool, Basis.TEAM, found, unit)
+            return ToolAccuracy(tool, AccuracySource.TEAM, found, unit)
     shipped, shown = shipped_alpha(tool), tones.shown_version(conn, tool)
     if shipped and (shown is None or shown.version == shipped.version):
-        return ToolStanding(tool, Basis.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences))
-    return ToolStanding(tool, Basis.NONE)
+        return ToolAccuracy(
+            tool, AccuracySource.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences)
+        )
+    return ToolAccuracy(tool, AccuracySource.NONE)
 
 
 def coded_pairs(conn: Connection, tool: str, unit: Unit) -> tuple[list[int], list[int]]:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
-from store.crawling.failures import Trouble
+from store.crawling.failures import FailureCode
 from store.postgres.connection import Connection, scalar
 
 
@@ -22,7 +22,7 @@ class CrawlKind(StrEnum):
 
 
 @dataclass(slots=True)
-class Run:
+class CrawlRun:
     """Its counts grow as the crawl goes on."""
 
     portal: str
@@ -37,20 +37,20 @@ class Run:
     errors: int = 0
     fallback: int = 0
     """Articles whose body the portal's own selector missed."""
-    trouble: Trouble | None = None
+    trouble: FailureCode | None = None
     detail: str = ""
     id: int = 0
 
 
-_FIELDS = [each.name for each in fields(Run)]
+_FIELDS = [each.name for each in fields(CrawlRun)]
 
 
-def begin(conn: Connection, portal: str, kind: CrawlKind, now: datetime) -> Run:
+def begin(conn: Connection, portal: str, kind: CrawlKind, now: datetime) -> CrawlRun:
     query = "INSERT INTO crawls (portal, kind, started_at) VALUES (%s, %s, %s) RETURNING id"
-    return Run(portal, kind, now, id=scalar(conn, query, [portal, kind, now]))
+    return CrawlRun(portal, kind, now, id=scalar(conn, query, [portal, kind, now]))
 
 
-def save(conn: Connection, run: Run) -> None:
+def save(conn: Connection, run: CrawlRun) -> None:
     conn.execute(
         f"UPDATE crawls SET {', '.join(f'{name} = %({name})s' for name in _FIELDS if name != 'id')} WHERE id = %(id)s",
         {name: getattr(run, name) for name in _FIELDS} | {"skipped": Jsonb(dict(run.skipped))},
@@ -60,18 +60,18 @@ def save(conn: Connection, run: Run) -> None:
 def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
     """For the holder of the portal's lock, to whom any run still open is one that was killed."""
     query = "UPDATE crawls SET finished_at = %s, trouble = %s WHERE portal = %s AND finished_at IS NULL"
-    conn.execute(query, [now, Trouble.INTERRUPTED, portal])
+    conn.execute(query, [now, FailureCode.INTERRUPTED, portal])
 
 
-def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[Run]:
+def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[CrawlRun]:
     """Newest first."""
     query = f"SELECT {', '.join(_FIELDS)} FROM crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
-    runs = [Run(**row) for row in conn.cursor(row_factory=dict_row).execute(query, [portal, limit])]
+    runs = [CrawlRun(**row) for row in conn.cursor(row_factory=dict_row).execute(query, [portal, limit])]
     for run in runs:
         run.kind, run.skipped, run.trouble = (
             CrawlKind(run.kind),
             Counter(run.skipped),
-            run.trouble and Trouble(run.trouble),
+            run.trouble and FailureCode(run.trouble),
         )
     return runs
 

@@ -4,7 +4,7 @@ from collections import Counter
 from enum import StrEnum
 
 
-class Trouble(StrEnum):
+class FailureCode(StrEnum):
     UNREACHABLE = "unreachable"
     TIMEOUT = "timeout"
     SERVER_ERROR = "server_error"
@@ -40,8 +40,8 @@ class Trouble(StrEnum):
         return f"{self.words.removesuffix('.')} ({detail})." if detail else self.words
 
 
-class Failure(Exception):
-    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+class CrawlFailure(Exception):
+    def __init__(self, trouble: FailureCode, detail: str = "") -> None:
         super().__init__(trouble.explain(detail))
         self.trouble, self.detail = trouble, detail
 
@@ -51,30 +51,30 @@ def list_reasons(counts: Counter[str]) -> str:
 
 
 _WORDS = {
-    Trouble.UNREACHABLE: "The portal cannot be reached.",
-    Trouble.TIMEOUT: "The portal takes too long to answer.",
-    Trouble.SERVER_ERROR: "The portal answers with errors.",
-    Trouble.BLOCKED: "The portal refuses this crawler.",
-    Trouble.RATE_LIMITED: "The portal asked the crawler to wait.",
-    Trouble.GONE: "There is no page at this address.",
-    Trouble.OFF_PORTAL: "The address leads off the portal.",
-    Trouble.PRIVATE_ADDRESS: "The address is on a private network.",
-    Trouble.REDIRECT_LOOP: "The address redirects without end.",
-    Trouble.TOO_LARGE: "The page is over the size limit.",
-    Trouble.NOT_HTML: "The address is a file, not a web page.",
-    Trouble.UNREADABLE: "The page could not be read.",
-    Trouble.ROBOTS_FORBIDS: "The portal's robots.txt forbids crawling this.",
-    Trouble.ROBOTS_UNREADABLE: "The portal's robots.txt cannot be read, so the crawler waits.",
-    Trouble.NOT_A_LISTING: "The address does not give a whole feed or sitemap.",
-    Trouble.NO_SOURCES: "No feed, sitemap or section page lists any article.",
-    Trouble.SOURCE_FAILING: "One of the portal's feeds or sitemaps fails; the others are in use.",
-    Trouble.FROZEN: "A feed or sitemap has listed nothing new for days.",
-    Trouble.YIELD_COLLAPSED: "The portal has all but stopped giving articles; it may have been redesigned.",
-    Trouble.PAGES_FAILING: "Some pages could not be fetched and will be tried again.",
-    Trouble.RULES_STALE: "The portal's selectors no longer match; articles are read the generic way.",
-    Trouble.BAD_DEFINITION: "The portal's definition file has a mistake.",
-    Trouble.CRASHED: "The crawl crashed.",
-    Trouble.INTERRUPTED: "The crawl was stopped before its end.",
-    Trouble.BUSY: "Another crawl is working on this portal.",
-    Trouble.NOT_CRAWLED: "The portal has not been crawled for over two days.",
+    FailureCode.UNREACHABLE: "The portal cannot be reached.",
+    FailureCode.TIMEOUT: "The portal takes too long to answer.",
+    FailureCode.SERVER_ERROR: "The portal answers with errors.",
+    FailureCode.BLOCKED: "The portal refuses this crawler.",
+    FailureCode.RATE_LIMITED: "The portal asked the crawler to wait.",
+    FailureCode.GONE: "There is no page at this address.",
+    FailureCode.OFF_PORTAL: "The address leads off the portal.",
+    FailureCode.PRIVATE_ADDRESS: "The address is on a private network.",
+    FailureCode.REDIRECT_LOOP: "The address redirects without end.",
+    FailureCode.TOO_LARGE: "The page is over the size limit.",
+    FailureCode.NOT_HTML: "The address is a file, not a web page.",
+    FailureCode.UNREADABLE: "The page could not be read.",
+    FailureCode.ROBOTS_FORBIDS: "The portal's robots.txt forbids crawling this.",
+    FailureCode.ROBOTS_UNREADABLE: "The portal's robots.txt cannot be read, so the crawler waits.",
+    FailureCode.NOT_A_LISTING: "The address does not give a whole feed or sitemap.",
+    FailureCode.NO_SOURCES: "No feed, sitemap or section page lists any article.",
+    FailureCode.SOURCE_FAILING: "One of the portal's feeds or sitemaps fails; the others are in use.",
+    FailureCode.FROZEN: "A feed or sitemap has listed nothing new for days.",
+    FailureCode.YIELD_COLLAPSED: "The portal has all but stopped giving articles; it may have been redesigned.",
+    FailureCode.PAGES_FAILING: "Some pages could not be fetched and will be tried again.",
+    FailureCode.RULES_STALE: "The portal's selectors no longer match; articles are read the generic way.",
+    FailureCode.BAD_DEFINITION: "The portal's definition file has a mistake.",
+    FailureCode.CRASHED: "The crawl crashed.",
+    FailureCode.INTERRUPTED: "The crawl was stopped before its end.",
+    FailureCode.BUSY: "Another crawl is working on this portal.",
+    FailureCode.NOT_CRAWLED: "The portal has not been crawled for over two days.",
 }

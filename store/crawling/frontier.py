@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from store.crawling.failures import Trouble
+from store.crawling.failures import FailureCode
 from store.postgres.connection import Connection, column, scalar
 
 _COLUMNS = "key, url, priority, dated, listed_at, state, reason, attempts, due_at"
@@ -37,7 +37,7 @@ class PageState(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class FrontierPage:
     key: str
     url: str
     priority: Priority
@@ -52,7 +52,7 @@ class Page:
     """When to fetch it again."""
 
 
-def add(conn: Connection, portal: str, pages: Sequence[Page]) -> int:
+def add(conn: Connection, portal: str, pages: Sequence[FrontierPage]) -> int:
     """Queues the pages that are neither known nor stored, and counts them. Known ones gain what the listing adds."""
     pages = list({page.key: page for page in reversed(pages)}.values())
     given = """unnest(%(key)b::text[], %(url)b::text[], %(priority)b::int2[], %(dated)b::timestamptz[],
@@ -92,7 +92,7 @@ def add(conn: Connection, portal: str, pages: Sequence[Page]) -> int:
     return added
 
 
-def save(conn: Connection, portal: str, pages: Sequence[Page]) -> None:
+def save(conn: Connection, portal: str, pages: Sequence[FrontierPage]) -> None:
     conn.execute(
         """UPDATE frontier
            SET (priority, dated, state, reason, attempts, due_at) =
@@ -105,22 +105,22 @@ def save(conn: Connection, portal: str, pages: Sequence[Page]) -> None:
     )
 
 
-def _arrays(pages: Sequence[Page], *names: str) -> dict[str, Any]:
+def _arrays(pages: Sequence[FrontierPage], *names: str) -> dict[str, Any]:
     return {name: [getattr(page, name) for page in pages] for name in names}
 
 
-def _select(conn: Connection, condition: str, params: Sequence[Any]) -> list[Page]:
+def _select(conn: Connection, condition: str, params: Sequence[Any]) -> list[FrontierPage]:
     rows = conn.execute(f"SELECT {_COLUMNS} FROM frontier WHERE portal = %s AND {condition}", params).fetchall()
-    return [Page(row[0], row[1], Priority(row[2]), row[3], row[4], PageState(row[5]), *row[6:]) for row in rows]
+    return [FrontierPage(row[0], row[1], Priority(row[2]), row[3], row[4], PageState(row[5]), *row[6:]) for row in rows]
 
 
-def by_keys(conn: Connection, portal: str, keys: Collection[str]) -> list[Page]:
+def by_keys(conn: Connection, portal: str, keys: Collection[str]) -> list[FrontierPage]:
     return _select(conn, "key = ANY(%s)", [portal, list(keys)])
 
 
 def untried(
     conn: Connection, portal: str, priorities: Sequence[Priority], since: datetime, floor: datetime | None, limit: int
-) -> list[Page]:
+) -> list[FrontierPage]:
     """The next pages of the first priority that has any: newest first, then those with no date, highest id first."""
     order = "ORDER BY dated DESC NULLS LAST, number DESC LIMIT %s"
     for priority in priorities:
@@ -132,7 +132,7 @@ def untried(
     return []
 
 
-def due_again(conn: Connection, portal: str, now: datetime, limit: int) -> list[Page]:
+def due_again(conn: Connection, portal: str, now: datetime, limit: int) -> list[FrontierPage]:
     """Pages that have failed for months come last, or they would use up each crawl's patience."""
     return _select(conn, "due_at <= %s ORDER BY attempts, due_at LIMIT %s", [portal, now, limit])
 
@@ -155,7 +155,7 @@ def hasten_retries(conn: Connection, portal: str, now: datetime) -> None:
 def reopen_forbidden(conn: Connection, portal: str) -> None:
     conn.execute(
         "UPDATE frontier SET state = 'waiting' WHERE portal = %s AND state = 'skipped' AND reason = %s",
-        [portal, Trouble.ROBOTS_FORBIDS],
+        [portal, FailureCode.ROBOTS_FORBIDS],
     )
 
 

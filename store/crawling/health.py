@@ -5,14 +5,14 @@ from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from store.crawling.crawls import Run, recent_runs
-from store.crawling.failures import Trouble
+from store.crawling.crawls import CrawlRun, recent_runs
+from store.crawling.failures import FailureCode
 from store.postgres.connection import Connection, column
 
 STALE_AFTER = timedelta(days=2)
 
 
-class State(StrEnum):
+class HealthState(StrEnum):
     NEW = "new"
     OK = "ok"
     DEGRADED = "degraded"
@@ -20,9 +20,9 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    state: State
-    reason: Trouble | None = None
+class Diagnosis:
+    state: HealthState
+    reason: FailureCode | None = None
     detail: str = ""
 
     @property
@@ -57,11 +57,11 @@ class PortalHealth:
     name: str
     home: str
     enabled: bool
-    state: State
-    reason: Trouble | None
+    state: HealthState
+    reason: FailureCode | None
     detail: str
     last_success: datetime | None
-    last_run: Run | None
+    last_run: CrawlRun | None
     backfill: Backfill
 
 
@@ -74,16 +74,16 @@ def portal_health(conn: Connection, now: datetime) -> list[PortalHealth]:
     portals = []
     for name, home, enabled, state, reason, detail, last_success, *counts in rows:
         last_run = next(iter(recent_runs(conn, name, 1)), None)
-        verdict = (State(state), reason and Trouble(reason), detail)
+        verdict = (HealthState(state), reason and FailureCode(reason), detail)
         last_crawled = (last_run.finished_at or last_run.started_at) if last_run else now
         if enabled and now - max(last_crawled, last_success or last_crawled) > STALE_AFTER:
-            verdict = (State.FAILING, Trouble.NOT_CRAWLED, "")
+            verdict = (HealthState.FAILING, FailureCode.NOT_CRAWLED, "")
         backfill = Backfill(*(count or 0 for count in counts))
         portals.append(PortalHealth(name, home, enabled, *verdict, last_success, last_run, backfill))
     return portals
 
 
-def save_verdict(conn: Connection, portal: str, verdict: Verdict, now: datetime) -> None:
+def save_diagnosis(conn: Connection, portal: str, verdict: Diagnosis, now: datetime) -> None:
     """A failing portal's backfill rests until a poll or the nightly crawl finds it well again."""
     conn.execute(
         """INSERT INTO crawl_states AS old (portal, state, reason, detail, last_success, wants_backfill)
@@ -92,7 +92,7 @@ def save_verdict(conn: Connection, portal: str, verdict: Verdict, now: datetime)
                detail = excluded.detail, last_success = coalesce(excluded.last_success, old.last_success),
                wants_backfill = old.wants_backfill AND %(well)s""",
         dict(zip(("state", "reason", "detail"), astuple(verdict), strict=True))
-        | {"portal": portal, "now": now, "well": verdict.state is not State.FAILING},
+        | {"portal": portal, "now": now, "well": verdict.state is not HealthState.FAILING},
     )
 
 

@@ -8,7 +8,7 @@ from store.postgres.connection import Connection, scalar
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
+class RateLimitState:
     """Seconds. They are kept by the database's clock, so they hold from one machine to another."""
 
     delay: float = 0
@@ -35,24 +35,24 @@ def lock_name(portal: str) -> str:
     return f"crawling {portal}"
 
 
-def take_rest(conn: Connection, portal: str) -> Rest:
+def take_rate_limit(conn: Connection, portal: str) -> RateLimitState:
     """Until `save_rest` says otherwise, the next crawl must assume that a request was made just now."""
     conn.execute(
         "INSERT INTO crawl_states (portal, last_request_at) VALUES (%s, 'epoch') ON CONFLICT DO NOTHING", [portal]
     )
-    rest = read_rest(conn, portal)
+    rest = read_rate_limit(conn, portal)
     conn.execute("UPDATE crawl_states SET last_request_at = NULL WHERE portal = %s", [portal])
     return rest
 
 
-def read_rest(conn: Connection, portal: str) -> Rest:
+def read_rate_limit(conn: Connection, portal: str) -> RateLimitState:
     row = conn.execute(
         """SELECT delay, greatest(0, date_part('epoch', clock_timestamp() - last_request_at)),
                   greatest(0, date_part('epoch', paused_until - clock_timestamp()))
            FROM crawl_states WHERE portal = %s""",
         [portal],
     ).fetchone()
-    return Rest(*row or ())
+    return RateLimitState(*row or ())
 
 
 def has_been_crawled(conn: Connection) -> bool:
@@ -60,7 +60,7 @@ def has_been_crawled(conn: Connection) -> bool:
     return bool(scalar(conn, "SELECT to_regclass('crawl_states')") and scalar(conn, "SELECT count(*) FROM portals"))
 
 
-def save_rest(conn: Connection, portal: str, rest: Rest, last: bool) -> None:
+def save_rate_limit(conn: Connection, portal: str, rest: RateLimitState, last: bool) -> None:
     conn.execute(
         """UPDATE crawl_states SET delay = %s, paused_until = clock_timestamp() + make_interval(secs => %s),
                   last_request_at = CASE WHEN %s THEN clock_timestamp() - make_interval(secs => %s) END

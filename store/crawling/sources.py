@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
-from store.crawling.failures import Trouble
+from store.crawling.failures import FailureCode
 from store.postgres.connection import Connection
 
 
@@ -22,7 +22,7 @@ class SourceKind(StrEnum):
     """The home page, read only for its links to feeds and sitemaps."""
 
 
-class Link(NamedTuple):
+class SourceLink(NamedTuple):
     """One source's pointer to another."""
 
     url: str
@@ -51,8 +51,8 @@ class Source:
     """It states publication times, as a news sitemap does."""
     failures: int = 0
     retry_at: datetime | None = None
-    fault: Trouble | None = None
-    links: tuple[Link, ...] = ()
+    fault: FailureCode | None = None
+    links: tuple[SourceLink, ...] = ()
 
 
 _FIELDS = [field.name for field in fields(Source)]
@@ -92,10 +92,12 @@ def _select(conn: Connection, condition: str, portal: str) -> list[Source]:
 
 
 def _source(row: dict[str, Any]) -> Source:
-    links = tuple(Link(url, SourceKind(kind), at and datetime.fromisoformat(at)) for url, kind, at in row["links"])
+    links = tuple(
+        SourceLink(url, SourceKind(kind), at and datetime.fromisoformat(at)) for url, kind, at in row["links"]
+    )
     typed: dict[str, Any] = {
         "kind": SourceKind(row["kind"]),
-        "fault": row["fault"] and Trouble(row["fault"]),
+        "fault": row["fault"] and FailureCode(row["fault"]),
         "links": links,
     }
     return Source(**row | typed)

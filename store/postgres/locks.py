@@ -7,7 +7,7 @@ from store.postgres.connection import Connection, scalar
 
 
 @contextmanager
-def writing(conn: Connection) -> Iterator[None]:
+def write_lock(conn: Connection) -> Iterator[None]:
     """A transaction that is alone in changing articles, companies and what is derived from them.
 
     Slow work (fetching, matching, the model) happens outside it, so one lock costs little and rules out deadlocks.

@@ -16,7 +16,7 @@ class Unit(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class CodingItem:
     unit: Unit
     article: int | None
     """None for a text from a file, which is no part of the random sample."""
@@ -39,7 +39,7 @@ class Code(NamedTuple):
     tone: int | None
 
 
-def add_item(conn: Connection, item: Item, who: str, now: datetime) -> int | None:
+def add_item(conn: Connection, item: CodingItem, who: str, now: datetime) -> int | None:
     """Its id, or None if it is there already."""
     added: int | None = scalar(
         conn,
@@ -55,7 +55,7 @@ def add_codes(conn: Connection, codes: Iterable[Code], now: datetime) -> None:
     conn.cursor().executemany(query, [(*code, now) for code in codes])
 
 
-def items(conn: Connection, unit: Unit | None = None, drawn_only: bool = False) -> list[Item]:
+def items(conn: Connection, unit: Unit | None = None, drawn_only: bool = False) -> list[CodingItem]:
     """In the order in which they were drawn, which is random."""
     rows = conn.execute(
         """SELECT unit, article, key, text, sentences, day, id,
@@ -64,7 +64,7 @@ def items(conn: Connection, unit: Unit | None = None, drawn_only: bool = False) 
         [unit and unit.value, drawn_only],
     )
     return [
-        Item(Unit(kind), article, key, text, sentences, day, id_, codes or {})
+        CodingItem(Unit(kind), article, key, text, sentences, day, id_, codes or {})
         for kind, article, key, text, sentences, day, id_, codes in rows
     ]
 

@@ -9,7 +9,7 @@ from store.postgres.connection import Connection, column, scalar
 from store.records import Tone
 
 
-class Kind(StrEnum):
+class CorrectionKind(StrEnum):
     TONE = "tone"
     EXCLUSION = "exclusion"
     NOT_THIS_COMPANY = "not_this_company"
@@ -25,7 +25,7 @@ class Signature:
 @dataclass(frozen=True, slots=True)
 class Correction:
     article: int
-    kind: Kind
+    kind: CorrectionKind
     made: Signature
     company: int | None = None
     """The one company that it is for; None for all. A tone with a company is the tone toward it."""
@@ -78,7 +78,7 @@ def history(conn: Connection, articles: Collection[int] | None = None) -> list[C
     return [
         Correction(
             article,
-            Kind(kind),
+            CorrectionKind(kind),
             Signature(*signed[:3]),
             company,
             sentence,

@@ -34,7 +34,7 @@ class Tally(NamedTuple):
     neutral: int = 0
 
 
-class Facts(NamedTuple):
+class ArticleFacts(NamedTuple):
     """What counts repeat from their article."""
 
     story: int
@@ -47,7 +47,7 @@ class Facts(NamedTuple):
 
 class Count(NamedTuple):
     article: int
-    facts: Facts
+    facts: ArticleFacts
     company: int
     tool_version: int
     flags: int
@@ -100,7 +100,7 @@ CHOSEN = """tool_version = %(version)s AND company = ANY(%(companies)s::int[]) A
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class CountsQuery:
     version: int
     companies: list[int]
     first: date
@@ -108,11 +108,11 @@ class Choice:
     portals: list[str] | None
 
 
-def _params(choice: Choice) -> dict[str, Any]:
+def _params(choice: CountsQuery) -> dict[str, Any]:
     return {field.name: getattr(choice, field.name) for field in fields(choice)}
 
 
-def load(conn: Connection, choice: Choice, corrected: bool) -> Counts:
+def load(conn: Connection, choice: CountsQuery, corrected: bool) -> Counts:
     # Time goes by the value sent. So columns share 64-bit words, and each word travels as one array that NumPy reads.
     words = [" | ".join(f"({name}::bigint << {shift})" for name, (shift, _) in word.items()) for word in PACKING]
     query = f"""SELECT {", ".join(f"array_send(array_agg({word}))" for word in words)}
@@ -132,7 +132,7 @@ def load(conn: Connection, choice: Choice, corrected: bool) -> Counts:
     )
 
 
-def articles_by_portal(conn: Connection, choice: Choice) -> dict[str, list[int]]:
+def articles_by_portal(conn: Connection, choice: CountsQuery) -> dict[str, list[int]]:
     query = f"SELECT portal, array_agg(article) FROM counts WHERE {CHOSEN} GROUP BY portal ORDER BY portal"
     return dict(conn.execute(query, _params(choice)).fetchall())
 
@@ -144,7 +144,7 @@ def portals(conn: Connection) -> list[str]:
     )
 
 
-def facts(conn: Connection, articles: Collection[int]) -> dict[int, Facts]:
+def facts(conn: Connection, articles: Collection[int]) -> dict[int, ArticleFacts]:
     rows = conn.execute(
         f"""SELECT id, story, published, (published AT TIME ZONE 'Europe/Vilnius')::date, portal, revision,
                    sponsored::int * {Flag.SPONSORED:d} | paywalled::int * {Flag.PAYWALLED:d}
@@ -153,7 +153,7 @@ def facts(conn: Connection, articles: Collection[int]) -> dict[int, Facts]:
         [list(articles)],
         binary=True,
     )
-    return {row[0]: Facts(*row[1:]) for row in rows.fetchall()}
+    return {row[0]: ArticleFacts(*row[1:]) for row in rows.fetchall()}
 
 
 def replace(conn: Connection, articles: Collection[int], counts: Iterable[Count]) -> None:

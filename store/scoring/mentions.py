@@ -9,7 +9,7 @@ from store.records import Mention, Reference, Span
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class MatchedArticle:
     """An article as split and matched."""
 
     article: int
@@ -65,7 +65,9 @@ def waiting(conn: Connection) -> int:
     return int(scalar(conn, "SELECT count(*) FROM unmatched"))
 
 
-def replace(conn: Connection, articles: Collection[int], readings: Collection[Reading], splitter: str) -> set[int]:
+def replace(
+    conn: Connection, articles: Collection[int], readings: Collection[MatchedArticle], splitter: str
+) -> set[int]:
     """Puts the readings in place of what the articles had. Returns the articles that had or have a mention."""
     had = column(conn, "DELETE FROM sentences WHERE article = ANY(%s::bigint[]) RETURNING article", [list(articles)])
     copy_rows(
@@ -97,7 +99,7 @@ def replace(conn: Connection, articles: Collection[int], readings: Collection[Re
     return {*had, *(each.article for each in readings)}
 
 
-def readings(conn: Connection, articles: Collection[int]) -> dict[int, Reading]:
+def matched_articles(conn: Connection, articles: Collection[int]) -> dict[int, MatchedArticle]:
     """Of those articles that mention a company."""
     rows = conn.execute(
         """SELECT article, revision, starts, ends, sentences.passages,
@@ -108,7 +110,7 @@ def readings(conn: Connection, articles: Collection[int]) -> dict[int, Reading]:
         binary=True,
     ).fetchall()
     return {
-        article: Reading(
+        article: MatchedArticle(
             article,
             revision,
             tuple(map(Span, starts, ends)),

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from store.postgres.connection import Connection, column, scalar, snapshot
-from store.postgres.locks import writing
-from store.records import Judgement, Tone
+from store.postgres.locks import write_lock
+from store.records import Prediction, Tone
 from store.scoring.counts import Flag
 
 MAX_TRIES = 4
@@ -67,7 +67,7 @@ def version_in_use(conn: Connection, tool: str, newest: bool) -> ToolVersion | N
 
 def register(conn: Connection, tool: str, version: str, reads_target: bool) -> ToolVersion:
     """Makes this the tool's latest version. If it is new, every mention becomes pending for it."""
-    with writing(conn):
+    with write_lock(conn):
         for other in versions(conn):
             if other.tool == tool and other.version != version and not other.shown:
                 _drop(conn, other.id)
@@ -161,12 +161,12 @@ def claim(conn: Connection, version: int, limit: int) -> Iterator[list[int]]:
             conn.execute(release, [version, articles])
 
 
-def save(conn: Connection, version: int, judgements: Mapping[int, Judgement]) -> None:
+def save(conn: Connection, version: int, predictions: Mapping[int, Prediction]) -> None:
     conn.cursor().executemany(
         "INSERT INTO tones VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
         [
             (version, passage, int(each.tone), each.score, list(each.probabilities) if each.probabilities else None)
-            for passage, each in judgements.items()
+            for passage, each in predictions.items()
         ],
     )
 
@@ -177,12 +177,12 @@ def known(conn: Connection, version: int, passages: Collection[int]) -> dict[int
     return dict(conn.execute(query, [version, sorted(passages)], binary=True).fetchall())
 
 
-def judgements(conn: Connection, version: int, passages: Collection[int]) -> dict[int, Judgement]:
+def predictions(conn: Connection, version: int, passages: Collection[int]) -> dict[int, Prediction]:
     rows = conn.execute(
         "SELECT passage, tone, score, probabilities FROM tones WHERE tool_version = %s AND passage = ANY(%s::bigint[])",
         [version, list(passages)],
     )
-    return {key: Judgement(Tone(tone), score, shares and tuple(shares)) for key, tone, score, shares in rows}
+    return {key: Prediction(Tone(tone), score, shares and tuple(shares)) for key, tone, score, shares in rows}
 
 
 def attempts(conn: Connection, version: int, articles: Collection[int]) -> dict[int, Attempt]:

@@ -11,7 +11,7 @@ from psycopg.types.json import Jsonb
 from store.postgres.connection import Connection, scalar
 
 
-class State(StrEnum):
+class DeliveryState(StrEnum):
     WAITING = "waiting"
     UNCONFIRMED = "unconfirmed"
     """It has left, and no answer was recorded. It is not sent again."""
@@ -62,7 +62,9 @@ def hand_over(conn: Connection, delivery: Delivery) -> bool:
     return bool(scalar(conn, query, [delivery.alert, delivery.channel, delivery.tries]))
 
 
-def settle(conn: Connection, delivery: Delivery, state: State, due_at: datetime, error: str | None = None) -> None:
+def settle(
+    conn: Connection, delivery: Delivery, state: DeliveryState, due_at: datetime, error: str | None = None
+) -> None:
     conn.execute(
         """UPDATE deliveries SET state = %s, tries = tries + 1, due_at = %s, error = %s
            WHERE (alert, channel, tries) = (%s, %s, %s)""",
@@ -70,11 +72,11 @@ def settle(conn: Connection, delivery: Delivery, state: State, due_at: datetime,
     )
 
 
-def sightings(conn: Connection) -> dict[str, datetime]:
+def last_seen(conn: Connection) -> dict[str, datetime]:
     return dict(conn.execute("SELECT subject, seen_at FROM sightings").fetchall())
 
 
-def sight(conn: Connection, subjects: Collection[str], now: datetime) -> None:
+def mark_seen(conn: Connection, subjects: Collection[str], now: datetime) -> None:
     conn.execute(
         """INSERT INTO sightings SELECT unnest(%s::text[]), %s
            ON CONFLICT (subject) DO UPDATE SET seen_at = excluded.seen_at""",

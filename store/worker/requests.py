@@ -12,7 +12,7 @@ MOST_WAITING = 100
 LONGEST_ARGUMENT = 2000
 
 
-class Job(StrEnum):
+class RequestKind(StrEnum):
     CRAWL = "crawl"
     """The argument is a portal's name, or empty for all."""
     ADD_ARTICLE = "add_article"
@@ -22,9 +22,9 @@ class Job(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class WorkRequest:
     id: int
-    job: Job
+    job: RequestKind
     argument: str
     asked_by: str
     asked_at: datetime
@@ -34,11 +34,11 @@ class Request:
     failed: bool
 
 
-def ask(conn: Connection, job: Job, argument: str, who: str, now: datetime) -> None:
+def ask(conn: Connection, job: RequestKind, argument: str, who: str, now: datetime) -> None:
     """Asking again for what is already waiting changes nothing."""
     if len(argument.encode()) > LONGEST_ARGUMENT:
         raise UserError(f"That is longer than {LONGEST_ARGUMENT} characters.")
-    if len(waiting(conn, list(Job))) >= MOST_WAITING:
+    if len(waiting(conn, list(RequestKind))) >= MOST_WAITING:
         raise UserError(f"{MOST_WAITING} requests are already waiting for the worker. Try again when they are done.")
     conn.execute(
         "INSERT INTO requests (job, argument, asked_by, asked_at) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
@@ -46,19 +46,19 @@ def ask(conn: Connection, job: Job, argument: str, who: str, now: datetime) -> N
     )
 
 
-def waiting(conn: Connection, jobs: Collection[Job]) -> list[Request]:
+def waiting(conn: Connection, jobs: Collection[RequestKind]) -> list[WorkRequest]:
     """Oldest first, those that a killed worker had started included."""
     return _select(conn, "finished_at IS NULL AND job = ANY(%s) ORDER BY id", [job.value for job in jobs])
 
 
-def recent(conn: Connection, jobs: Collection[Job], limit: int = 10) -> list[Request]:
+def recent(conn: Connection, jobs: Collection[RequestKind], limit: int = 10) -> list[WorkRequest]:
     return _select(conn, "job = ANY(%s) ORDER BY id DESC LIMIT %s", [job.value for job in jobs], limit)
 
 
-def _select(conn: Connection, clause: str, *params: object) -> list[Request]:
+def _select(conn: Connection, clause: str, *params: object) -> list[WorkRequest]:
     columns = "id, job, argument, asked_by, asked_at, started_at, finished_at, outcome, failed"
     rows = conn.execute(f"SELECT {columns} FROM requests WHERE {clause}", params)
-    return [Request(id_, Job(job), *rest) for id_, job, *rest in rows]
+    return [WorkRequest(id_, RequestKind(job), *rest) for id_, job, *rest in rows]
 
 
 def start(conn: Connection, request: int, now: datetime) -> None:

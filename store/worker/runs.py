@@ -7,7 +7,7 @@ from store.postgres.connection import Connection, scalar
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class JobRun:
     job: str
     started_at: datetime
     finished_at: datetime | None
@@ -30,14 +30,14 @@ def finish(conn: Connection, run: int, now: datetime, error: str | None = None) 
     conn.execute("UPDATE runs SET finished_at = %s, error = %s WHERE id = %s", [now, error, run])
 
 
-def last_finished(conn: Connection, job: str) -> Run | None:
+def last_finished(conn: Connection, job: str) -> JobRun | None:
     """A run that was killed or stopped halfway never finished."""
     row = conn.execute(
         """SELECT job, started_at, finished_at, error FROM runs WHERE job = %s AND finished_at IS NOT NULL
            ORDER BY started_at DESC LIMIT 1""",
         [job],
     ).fetchone()
-    return Run(*row) if row else None
+    return JobRun(*row) if row else None
 
 
 def beat(conn: Connection, heartbeat: Heartbeat) -> None:

@@ -6,10 +6,10 @@ import io
 from playwright.sync_api import expect
 
 from atgarsis.wiring.database import now
-from scoring.validation.team import judge_coded
+from scoring.validation.team import score_coded
 from store.review import coding
 from store.worker import requests
-from store.worker.requests import Job
+from store.worker.requests import RequestKind
 from tests.invented_news import Keywords
 from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
@@ -81,8 +81,8 @@ def test_a_colleague_codes_in_a_spreadsheet_and_the_figures_allow_for_the_tools_
     expect(page.locator(".confusion tbody .heat")).to_have_text(["30", "0", "0", "0", "60", "0", "0", "30", "30"])
     assert [(row["tool"], row["verdict"]) for row in analyst.table("validation")] == [("lexicon", "tentative")]
 
-    assert len(requests.waiting(conn, [Job.VALIDATE])) == 1
-    judge_coded(conn, [TOOL])
+    assert len(requests.waiting(conn, [RequestKind.VALIDATE])) == 1
+    score_coded(conn, [TOOL])
     analyst.follow("From files")
     analyst.sees("These texts were not drawn at random.")
     analyst.sees(MARKUP)

@@ -122,7 +122,7 @@ def test_searching_and_asking_the_worker(analyst, conn):
     analyst.type("An article that was missed", "https://aidas.example/praleistas")
     analyst.press("Add the article")
     analyst.sees("https://aidas.example/praleistas")
-    assert [each.argument for each in requests.waiting(conn, list(requests.Job))] == [
+    assert [each.argument for each in requests.waiting(conn, list(requests.RequestKind))] == [
         "",
         "https://aidas.example/praleistas",
     ]

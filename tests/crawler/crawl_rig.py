@@ -20,7 +20,7 @@ def wait_until(condition, seconds=120):
         time.sleep(0.02)
 
 
-class Newsstand:
+class CrawlRig:
     def __init__(self, home, database_url, stack):
         self.home, self.database_url, self._stack = home, database_url, stack
         self.database = stack.enter_context(Database(database_url))

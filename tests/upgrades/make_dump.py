@@ -15,7 +15,7 @@ from random import Random
 from atgarsis.demo import demo_companies, serve_demo
 from atgarsis.settings import PREFIX
 from atgarsis.wiring.database import now
-from dashboard.report.editions import Commission, report_for
+from dashboard.report.editions import ReportRequest, report_for
 from scoring.companies.editing import save_company
 from scoring.figures.scope import Scope
 from scoring.pipeline.corrections import correct, undo
@@ -29,7 +29,7 @@ from store.postgres.migrate import migrate
 from store.postgres.server import PrivateServer
 from store.records import Tone
 from store.review import coding
-from store.review.corrections import Correction, Kind, Signature
+from store.review.corrections import Correction, CorrectionKind, Signature
 
 DUMPS = Path(__file__).parent / "dumps"
 DAYS = 10
@@ -39,14 +39,14 @@ WHO = "Bandymas"
 def add_peoples_work(conn, moment):
     first, second, third = column(conn, "SELECT DISTINCT article FROM counts ORDER BY 1 LIMIT 3")
     title, signed = articles.by_ids(conn, [first])[first].article.title, Signature(WHO, moment, "Išgalvota priežastis")
-    correct(conn, Correction(first, Kind.TONE, signed, sentence=title, tone=Tone.POSITIVE))
-    correct(conn, Correction(second, Kind.EXCLUSION, signed))
-    undo(conn, correct(conn, Correction(third, Kind.EXCLUSION, signed)), signed)
+    correct(conn, Correction(first, CorrectionKind.TONE, signed, sentence=title, tone=Tone.POSITIVE))
+    correct(conn, Correction(second, CorrectionKind.EXCLUSION, signed))
+    undo(conn, correct(conn, Correction(third, CorrectionKind.EXCLUSION, signed)), signed)
     draw(conn, coding.Unit.SENTENCE, 6, "lt", WHO, moment, Random(1))
     for item in coding.items(conn):
         code(conn, item.id, WHO, Tone(item.id % 3 - 1), moment)
     scope = Scope(moment.date(), "lexicon")
-    report_for(conn, Commission(companies.tracked(conn)[0], moment.date(), scope, "lt", demo=True), WHO, moment)
+    report_for(conn, ReportRequest(companies.tracked(conn)[0], moment.date(), scope, "lt", demo=True), WHO, moment)
 
 
 def main():

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import islice, takewhile
 
 from crawler.extraction.content.times import read_time
-from crawler.extraction.page.class_hints import Role, role_of
+from crawler.extraction.page.class_hints import Hint, hints_of
 from crawler.extraction.page.layout import HEADINGS, Box, Element, Line, tidy
-from crawler.extraction.page.metadata import Markup, is_revision_time, names_in
-from crawler.extraction.page.surrounding_lines import Margins
+from crawler.extraction.page.metadata import Metadata, is_revision_time, names_in
+from crawler.extraction.page.surrounding_lines import SurroundingLines
 from crawler.extraction.page.vocabulary import phrases
 from store.records import VILNIUS, day_of
 
@@ -28,8 +28,8 @@ _HOUR = re.compile(r"\W*\d\d?:\d\d")
 
 def publication_time(
     stated: Iterable[str],
-    markup: Markup,
-    margins: Margins,
+    metadata: Metadata,
+    surrounding: SurroundingLines,
     url: str,
     listed_at: datetime | None,
     now: datetime,
@@ -37,17 +37,17 @@ def publication_time(
 ) -> datetime | None:
     """The first believable time, most trusted source first. A bare day takes its hour from a later source."""
 
-    beside = [*_shown(margins.byline, language), *_shown(margins.above, language, now)]
+    beside = [*_shown(surrounding.byline, language), *_shown(surrounding.above, language, now)]
 
     def candidates() -> Iterator[datetime | None]:
-        declared = [markup.first(_META_NAMES[0]), names_in(markup.article.get("datePublished"))]
-        declared += [*map(markup.first, _META_NAMES[1:]), *stated, names_in(markup.page.get("datePublished"))]
+        declared = [metadata.first(_META_NAMES[0]), names_in(metadata.article.get("datePublished"))]
+        declared += [*map(metadata.first, _META_NAMES[1:]), *stated, names_in(metadata.page.get("datePublished"))]
         yield from (_in_its_true_zone(read_time(text, language), beside) for text in declared if text)
         yield from beside
         yield listed_at and (listed_at if listed_at.tzinfo else listed_at.replace(tzinfo=VILNIUS))
         if match := _IN_ADDRESS.search(url):
             yield read_time("-".join(match.groups()), language)
-        yield from _shown(margins.below, language, now)
+        yield from _shown(surrounding.below, language, now)
 
     believable = (
         moment.astimezone(VILNIUS) for moment in candidates() if moment and EARLIEST < moment < now + CLOCK_ERROR
@@ -68,10 +68,10 @@ def _in_its_true_zone(declared: datetime | None, shown: list[datetime]) -> datet
     return local if same_clock or (day_before and day_of(declared) > seen.date()) else declared
 
 
-def own_stamp(markup: Markup, article: list[Box], language: str) -> str:
+def own_stamp(metadata: Metadata, article: list[Box], language: str) -> str:
     """The microdata time that no teaser, comment or other item encloses."""
     own = {outer.element for box in article for outer in box.upwards()}
-    for stamp in markup.stamps[:100]:
+    for stamp in metadata.stamps[:100]:
         around = list(takewhile(lambda element: element not in own, stamp.iterancestors()))
         if not any(_is_other_item(element, language) for element in around):
             return str(stamp.get("content") or stamp.get("datetime") or tidy("".join(stamp.itertext())))
@@ -83,7 +83,7 @@ def _is_other_item(element: Element, language: str) -> bool:
         return False
     is_masthead = element.tag == "header" and element.getparent().tag == "body"
     is_item = is_masthead or element.tag in ("article", "aside") or element.get("itemscope") is not None
-    if is_item or role_of(element.get("class", ""), language) & Role.JUNK:
+    if is_item or hints_of(element.get("class", ""), language) & Hint.JUNK:
         return True
     return any(heading.find(".//a") is not None for heading in islice(element.iter(*HEADINGS), 3))
 
@@ -105,7 +105,7 @@ def _is_clock(moment: datetime, now: datetime) -> bool:
 
 
 def _in_article(line: Line) -> bool:
-    return any(box.tag == "article" or box.role & Role.BODY for box in line.box.upwards())
+    return any(box.tag == "article" or box.role & Hint.BODY for box in line.box.upwards())
 
 
 def _time_in(line: Line, previous: str, following: str, language: str) -> datetime | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from crawler.extraction.page.metadata import Markup, names_in, objects_in
+from crawler.extraction.page.metadata import Metadata, names_in, objects_in
 from crawler.extraction.page.vocabulary import bare
 
 _TITLE = ("headline", "title")
@@ -49,16 +49,16 @@ class Embedded:
     author: str = ""
 
 
-def from_json_ld(markup: Markup) -> Embedded | None:
-    return _embedded(markup.article)
+def from_json_ld(metadata: Metadata) -> Embedded | None:
+    return _embedded(metadata.article)
 
 
-def from_scripts(markup: Markup, url: str) -> Embedded | None:
+def from_scripts(metadata: Metadata, url: str) -> Embedded | None:
     """Only an object that has the page's own title or address: the same data also holds other stories."""
-    titles = [bare(title) for title in markup.titles]
+    titles = [bare(title) for title in metadata.titles]
     slug = url.partition("?")[0].rstrip("/").rpartition("/")[2]
     found = []
-    for node in objects_in([value for script in markup.scripts for value in _values(script)]):
+    for node in objects_in([value for script in metadata.scripts for value in _values(script)]):
         title = bare(_first(node, _TITLE))
         titled = title and any(title in shown and len(title) > 0.4 * len(shown) for shown in titles)
         addressed = len(slug) > 12 and any(slug in _first(node, (key,)) for key in ("slug", "url", "path", "href"))

@@ -5,23 +5,23 @@ from collections import Counter
 from itertools import combinations, islice
 from unicodedata import normalize
 
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Layout, Line, tidy
-from crawler.extraction.page.metadata import Markup
+from crawler.extraction.page.metadata import Metadata
 from crawler.extraction.page.vocabulary import bare
 
 _SEPARATOR = re.compile(r" (?:[-–—|»•·/]|::) ")
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _COMMENT_COUNT = re.compile(r"\s*\(\d+\)$")
-_ELSEWHERE = Role.JUNK | Role.BREADCRUMB | Role.HIDDEN
+_ELSEWHERE = Hint.JUNK | Hint.BREADCRUMB | Hint.HIDDEN
 
 
-def find_headline(layout: Layout, markup: Markup, site: str) -> Line | None:
+def find_headline(layout: Layout, metadata: Metadata, site: str) -> Line | None:
     """The heading that the page's declared titles repeat, or else its `h1`: those may be for search engines."""
-    declared = [bare(title) for title in markup.titles]
-    parts = [part for title in markup.titles for part in _parts(title)]
+    declared = [bare(title) for title in metadata.titles]
+    parts = [part for title in metadata.titles for part in _parts(title)]
     openings, whole_parts = {part[:6].lower() for part in parts}, {bare(part) for part in parts if " " in part}
-    names = _site_names(markup, site)
+    names = _site_names(metadata, site)
     best, best_score, best_text = None, 0.0, ""
     for line in layout.lines:
         tag = _heading_tag(line)
@@ -40,8 +40,8 @@ def find_headline(layout: Layout, markup: Markup, site: str) -> Line | None:
         follows = tag and not elsewhere and {text, best_text} <= whole_parts and len(text) > 1.5 * len(best_text)
         if follows or score > max(best_score, 0.6):
             best, best_score, best_text = line, max(best_score, score), text
-    own_titles = {_as_in_address(markup.first(name)) for name in ("og:title", "twitter:title")} - names - {""}
-    return best if best or markup.article or own_titles else _first_heading_over_prose(layout)
+    own_titles = {_as_in_address(metadata.first(name)) for name in ("og:title", "twitter:title")} - names - {""}
+    return best if best or metadata.article or own_titles else _first_heading_over_prose(layout)
 
 
 def _parts(title: str) -> list[str]:
@@ -50,8 +50,8 @@ def _parts(title: str) -> list[str]:
     return [" ".join(pieces[start:end]) for start, end in combinations(range(len(pieces) + 1), 2)]
 
 
-def _site_names(markup: Markup, site: str) -> set[str]:
-    return set(map(_as_in_address, (site, site.partition(".")[0], markup.first("og:site_name")))) - {""}
+def _site_names(metadata: Metadata, site: str) -> set[str]:
+    return set(map(_as_in_address, (site, site.partition(".")[0], metadata.first("og:site_name")))) - {""}
 
 
 def _as_in_address(name: str) -> str:
@@ -86,7 +86,7 @@ def _first_heading_over_prose(layout: Layout) -> Line | None:
 def _is_styled_as_title(line: Line) -> bool:
     element = line.box.element
     bold = (tidy("".join(tag.itertext())) for tag in islice(element.iter("b", "strong"), 3))
-    return bool(line.box.role & Role.TITLE) or line.text in bold
+    return bool(line.box.role & Hint.TITLE) or line.text in bold
 
 
 def _heading_tag(line: Line) -> str:
@@ -94,15 +94,15 @@ def _heading_tag(line: Line) -> str:
     return box.tag if box.tag in HEADINGS else ""
 
 
-def title_of(headline: Line | None, layout: Layout, markup: Markup, site: str) -> str:
+def title_of(headline: Line | None, layout: Layout, metadata: Metadata, site: str) -> str:
     if headline is None:
-        return _without_site_name(markup.titles[0], markup, site) if markup.titles else ""
+        return _without_site_name(metadata.titles[0], metadata, site) if metadata.titles else ""
     # A line break or a badge splits a heading into several lines.
     parts = [line.text for line in layout.within(headline.box) if line.box is headline.box]
     text = " ".join(parts) if headline.box.tag in HEADINGS else headline.text
-    if any(bare(text) in bare(title) for title in markup.titles):
+    if any(bare(text) in bare(title) for title in metadata.titles):
         return text
-    declared = {bare(_without_site_name(title, markup, site)) for title in markup.titles}
+    declared = {bare(_without_site_name(title, metadata, site)) for title in metadata.titles}
     for badge in (tidy("".join(child.itertext())) for child in headline.box.element[:1] + headline.box.element[-1:]):
         for rest in (text.removeprefix(badge).strip(), text.removesuffix(badge).strip()):
             if len(rest) > len(badge) and bare(rest) in declared:
@@ -110,8 +110,8 @@ def title_of(headline: Line | None, layout: Layout, markup: Markup, site: str) -
     return _COMMENT_COUNT.sub("", text)
 
 
-def _without_site_name(title: str, markup: Markup, site: str) -> str:
-    names = tuple(_site_names(markup, site))
+def _without_site_name(title: str, metadata: Metadata, site: str) -> str:
+    names = tuple(_site_names(metadata, site))
     title = max(title.split(" | "), key=len)
     if separators := list(_SEPARATOR.finditer(title)):
         tail = bare(title[separators[-1].end() :])

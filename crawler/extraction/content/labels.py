@@ -3,10 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Line
-from crawler.extraction.page.metadata import Markup, names_in, objects_in
-from crawler.extraction.page.surrounding_lines import Margins
+from crawler.extraction.page.metadata import Metadata, names_in, objects_in
+from crawler.extraction.page.surrounding_lines import SurroundingLines
 from crawler.extraction.page.vocabulary import bare, phrases
 from crawler.portals.definition import Markers
 
@@ -14,10 +14,10 @@ _STUB_SIZE = 1000
 _BYLINE_SEPARATOR = re.compile(r"\s*[|•·/,]\s*|\s+[–—-]\s+|\s*(?=\b\d{4}\b)|:\s+")
 
 
-def author_of(markup: Markup, margins: Margins) -> str:
+def author_of(metadata: Metadata, surrounding: SurroundingLines) -> str:
     metas = ("author", "og:article:author", "article:author", "cxenseparse:recs:author", "lrt_authors")
-    declared = [names_in(markup.article.get("author")), *map(markup.first, metas)]
-    shown = (line.text for line in margins.byline + margins.above if _names_author(line))
+    declared = [names_in(metadata.article.get("author")), *map(metadata.first, metas)]
+    shown = (line.text for line in surrounding.byline + surrounding.above if _names_author(line))
     return next((name for name in (*declared, *shown) if name and "//" not in name), "").strip(" ,")[:200]
 
 
@@ -29,20 +29,22 @@ def _names_author(line: Line) -> bool:
     return bool(re.search("author|autori|byline", names)) and len(line.text) > 2 and not re.search(r"\d{4}", line.text)
 
 
-def section_of(markup: Markup, url: str) -> str:
-    declared = markup.first("article:section", "og:article:section", "section", "lrt_section")
+def section_of(metadata: Metadata, url: str) -> str:
+    declared = metadata.first("article:section", "og:article:section", "section", "lrt_section")
     folders = [part for part in urlsplit(url).path.split("/")[1:-1] if len(part) > 2 and not part.isdecimal()]
     if urlsplit(url).path.endswith("/"):
         folders = folders[:-1]
-    return (declared or names_in(markup.article.get("articleSection")) or "/".join(folders[:2]))[:200]
+    return (declared or names_in(metadata.article.get("articleSection")) or "/".join(folders[:2]))[:200]
 
 
-def labels_of(margins: Margins, text: str, url: str, *fields: str) -> set[str]:
+def labels_of(surrounding: SurroundingLines, text: str, url: str, *fields: str) -> set[str]:
     """Whole labels, so that an article about advertising, or one that quotes a press release, has none."""
     # A link before the headline is the menu's, unless it is the last step of a breadcrumb.
-    above = [line for line in margins.above if not (line.is_link and _in_menu(line))]
+    above = [line for line in surrounding.above if not (line.is_link and _in_menu(line))]
     shown = [
-        line.text for line in above + margins.byline + margins.below if not line.is_link or line not in margins.below
+        line.text
+        for line in above + surrounding.byline + surrounding.below
+        if not line.is_link or line not in surrounding.below
     ]
     ends = [line for line in (text.partition("\n")[0], text.rpartition("\n")[2]) if len(line) < 120]
     folders = [part.replace("-", " ") for part in urlsplit(url).path.split("/")[:-1]]
@@ -52,14 +54,14 @@ def labels_of(margins: Margins, text: str, url: str, *fields: str) -> set[str]:
 
 def _in_menu(line: Line) -> bool:
     boxes = list(line.box.upwards())[:4]
-    return not any(box.role & Role.BREADCRUMB for box in boxes) and any(
+    return not any(box.role & Hint.BREADCRUMB for box in boxes) and any(
         box.tag in ("li", "header") for box in boxes[:2]
     )
 
 
-def is_sponsored(labels: set[str], markup: Markup, markers: Markers, language: str, *fields: str) -> bool:
+def is_sponsored(labels: set[str], metadata: Metadata, markers: Markers, language: str, *fields: str) -> bool:
     return (
-        "Advertiser" in str(markup.article.get("@type"))
+        "Advertiser" in str(metadata.article.get("@type"))
         or any(phrases(language, "advertising").fullmatch(field.lower()) for field in fields)
         or _has_label(labels, phrases(language, "sponsored"), markers.sponsored)
     )
@@ -73,13 +75,13 @@ def _has_label(labels: set[str], pattern: re.Pattern[str], markers: tuple[str, .
     return any(map(pattern.fullmatch, labels)) or any(marker.lower() in labels for marker in markers)
 
 
-def is_paywalled(markup: Markup, margins: Margins, text: str, markers: Markers, language: str) -> bool:
-    free = [node.get("isAccessibleForFree") for node in objects_in([markup.article, markup.page])]
-    if any(str(value).lower() == "false" for value in (*free, markup.first("isaccessibleforfree"))):
+def is_paywalled(metadata: Metadata, surrounding: SurroundingLines, text: str, markers: Markers, language: str) -> bool:
+    free = [node.get("isAccessibleForFree") for node in objects_in([metadata.article, metadata.page])]
+    if any(str(value).lower() == "false" for value in (*free, metadata.first("isaccessibleforfree"))):
         return True
-    if margins.walled or markup.first("article:content_tier") == "locked":
+    if surrounding.walled or metadata.first("article:content_tier") == "locked":
         return True
-    ending = [line.text.lower() for line in margins.ending]
+    ending = [line.text.lower() for line in surrounding.ending]
     if any(map(phrases(language, "paywall").search, ending)):
         return True
     if any(bare(marker) in bare(line) for marker in markers.paywall for line in ending):

@@ -5,8 +5,8 @@ from functools import cache
 from lxml.cssselect import CSSSelector
 
 from crawler.extraction.content.body import outermost
-from crawler.extraction.page.boilerplate import Reading
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.boilerplate import Boilerplate
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Box, Element, Layout, Line, tidy
 from crawler.portals.definition import Selectors
 
@@ -20,12 +20,12 @@ def select(selector: str | None, root: Element) -> list[Element]:
     return list(_compiled(selector)(root)) if selector else []
 
 
-class Matches:
+class SelectorMatches:
     def __init__(self, selectors: Selectors, root: Element) -> None:
         self._titles, self._bodies = select(selectors.title, root), select(selectors.body, root)
-        self.roles = dict.fromkeys(self._titles, 0) | dict.fromkeys(self._bodies, Role.BODY)
-        self.roles |= dict.fromkeys(select(selectors.lead, root), Role.LEAD)
-        self.roles |= dict.fromkeys(select(selectors.junk, root), Role.RULED_OUT)
+        self.roles = dict.fromkeys(self._titles, 0) | dict.fromkeys(self._bodies, Hint.BODY)
+        self.roles |= dict.fromkeys(select(selectors.lead, root), Hint.LEAD)
+        self.roles |= dict.fromkeys(select(selectors.junk, root), Hint.RULED_OUT)
         self.times = [
             element.get("datetime") or element.get("content") or tidy("".join(element.itertext()))
             for element in select(selectors.published, root)[:1]
@@ -36,15 +36,15 @@ class Matches:
     def headline(self, layout: Layout) -> Line | None:
         return next((layout.lines[box.start] for box in _boxes(self._titles, layout)), None)
 
-    def body(self, reading: Reading) -> list[Box]:
+    def body(self, boilerplate: Boilerplate) -> list[Box]:
         """After a redesign an old selector may match teasers, or the next article too."""
-        headline = reading.headline
+        headline = boilerplate.headline
         boxes = [
             box
-            for box in outermost(_boxes(self._bodies, reading.layout))
+            for box in outermost(_boxes(self._bodies, boilerplate.layout))
             if not (headline and box.end <= headline.index)
-            and not any(map(reading.is_teaser, box.upwards()))
-            and any(line.is_prose for line in reading.layout.within(box))
+            and not any(map(boilerplate.is_teaser, box.upwards()))
+            and any(line.is_prose for line in boilerplate.layout.within(box))
         ]
         return [box for box in boxes if _article_around(box) is _article_around(boxes[0])]
 

@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from itertools import chain, groupby, pairwise, takewhile
 
 from crawler.extraction.content.times import read_time
-from crawler.extraction.page.boilerplate import Reading
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.boilerplate import Boilerplate
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Line
 from crawler.extraction.page.vocabulary import bare, phrases, words
 from scoring.language.sentences import LONGEST_FOOTER, is_footer, split
@@ -15,17 +15,17 @@ _CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
 _PLACEHOLDER = re.compile(r"\[\[[^\[\]]{1,80}\]\]|\[/?(?:caption|gallery|embed|vc_)[^\[\]]{0,200}\]")
 
 
-def article_lines(reading: Reading, body: list[Box], description: str) -> list[Line]:
-    headline = reading.headline
+def article_lines(boilerplate: Boilerplate, body: list[Box], description: str) -> list[Line]:
+    headline = boilerplate.headline
     lines = [
         line
         for box in body
-        for line in reading.layout.within(box)
-        if not (headline and line.index <= headline.index < box.end) and _is_text(line, box, reading)
+        for line in boilerplate.layout.within(box)
+        if not (headline and line.index <= headline.index < box.end) and _is_text(line, box, boilerplate)
     ]
-    lines = _trimmed(_before_the_end(lines, reading), reading)
+    lines = _trimmed(_before_the_end(lines, boilerplate), boilerplate)
     if lines:
-        lines = _lead(reading, body[0], lines, description) + lines
+        lines = _lead(boilerplate, body[0], lines, description) + lines
     return _without_repeats(lines, headline)
 
 
@@ -47,28 +47,32 @@ def _runs_on(previous: Line, line: Line) -> bool:
     return line.box.tag in ("td", "th") and line.box.parent is previous.box.parent
 
 
-def _is_text(line: Line, container: Box, reading: Reading) -> bool:
-    if reading.in_apart(line, container) or _CODE.match(line.text[:200]) or not _PLACEHOLDER.sub("", line.text).strip():
+def _is_text(line: Line, container: Box, boilerplate: Boilerplate) -> bool:
+    if (
+        boilerplate.in_apart(line, container)
+        or _CODE.match(line.text[:200])
+        or not _PLACEHOLDER.sub("", line.text).strip()
+    ):
         return False
     # A sentence may be all link, but then its full stop is usually left outside.
     if line.is_link and not (line.text.endswith(".") and line.box.tag == "p" and line.linked < len(line.text)):
         return False
-    if _introduces_links(line, reading):
+    if _introduces_links(line, boilerplate):
         return False
-    language, lower = reading.layout.language, line.text.lower()
+    language, lower = boilerplate.layout.language, line.text.lower()
     inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
-    if len(lower) < 150 and any(box.role & Role.BYLINE for box in inner):
+    if len(lower) < 150 and any(box.role & Hint.BYLINE for box in inner):
         return False
     if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
     return not phrases(language, "asides").match(lower) and bool(_own_words(line, language))
 
 
-def _introduces_links(line: Line, reading: Reading) -> bool:
+def _introduces_links(line: Line, boilerplate: Boilerplate) -> bool:
     if len(line.text) > 60 or not (line.box.tag in HEADINGS or line.text.endswith(":")):
         return False
     return any(
-        after.is_link and len(after.text) >= 25 for after in reading.layout.lines[line.index + 1 : line.index + 2]
+        after.is_link and len(after.text) >= 25 for after in boilerplate.layout.lines[line.index + 1 : line.index + 2]
     )
 
 
@@ -90,21 +94,21 @@ def _without_notice(text: str, language: str) -> str:
     return text[:end] if end >= 60 else ""
 
 
-def _before_the_end(lines: list[Line], reading: Reading) -> list[Line]:
+def _before_the_end(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     """Comments and a paywall's offers may share the article's container."""
     first = next((line for line in lines if line.is_prose), None)
-    comments, paywall = (phrases(reading.layout.language, topic) for topic in ("comments", "paywall"))
-    for line in reading.layout.lines[first.index + 1 : lines[-1].index + 1] if first else ():
+    comments, paywall = (phrases(boilerplate.layout.language, topic) for topic in ("comments", "paywall"))
+    for line in boilerplate.layout.lines[first.index + 1 : lines[-1].index + 1] if first else ():
         lower = line.text.lower() if len(line.text) < 200 else ""
-        is_wall = paywall.search(lower) and not any(box.role & Role.HIDDEN for box in line.box.upwards())
+        is_wall = paywall.search(lower) and not any(box.role & Hint.HIDDEN for box in line.box.upwards())
         if is_wall or (line.box.tag in HEADINGS and not line.linked and comments.match(lower)):
             return [kept for kept in lines if kept.index < line.index]
     return lines
 
 
-def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
+def _trimmed(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     """Without the bylines, dates and buttons at either end."""
-    credits = phrases(reading.layout.language, "credits")
+    credits = phrases(boilerplate.layout.language, "credits")
     first_prose = next((line.index for line in lines if line.is_prose), 0)
     # Editors also type a list as one short paragraph after another. A signature has fewer lines.
     runs = (list(run) for _, run in groupby(lines, lambda line: (line.is_prose, line.box.parent, line.box.tag)))
@@ -112,7 +116,7 @@ def _trimmed(lines: list[Line], reading: Reading) -> list[Line]:
     listed = {line.index for run in typed for line in run}
 
     def is_furniture(line: Line) -> bool:
-        if credits.fullmatch(line.text.lower()) or _is_dateline(line, reading.layout.language):
+        if credits.fullmatch(line.text.lower()) or _is_dateline(line, boilerplate.layout.language):
             return True
         if len(line.text) < 45 and line.text.endswith(":"):
             return True
@@ -149,29 +153,33 @@ def _is_subheading(line: Line, following: Line) -> bool:
     return beside and (line.box.tag in HEADINGS or is_bold) and not re.search(r"\d{4}", line.text)
 
 
-def _lead(reading: Reading, container: Box, body: list[Line], description: str) -> list[Line]:
+def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], description: str) -> list[Line]:
     """Prose between the headline and the body. Captions stand there too, so it has to earn its place."""
     first = body[0].index
-    start = reading.headline.index + 1 if reading.headline and reading.headline.index < first else max(0, first - 8)
+    start = (
+        boilerplate.headline.index + 1
+        if boilerplate.headline and boilerplate.headline.index < first
+        else max(0, first - 8)
+    )
     opening, rest = bare(description)[:40], bare(" ".join(line.text for line in body[:3]))
     lead = []
-    for line in reading.layout.lines[start : min(first, start + 150)]:
+    for line in boilerplate.layout.lines[start : min(first, start + 150)]:
         if len(line.text) < 30 or line.is_link or bare(line.text)[:-1] in rest:
             continue
         own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
         described = len(opening) > 20 and bare(line.text[:80]).startswith(opening)
-        named = any(box.role & Role.LEAD for box in own[:3])
-        plain = line.is_prose and reading.headline is not None and start > reading.headline.index
-        if not (described or named or plain) or _is_dateline(line, reading.layout.language):
+        named = any(box.role & Hint.LEAD for box in own[:3])
+        plain = line.is_prose and boilerplate.headline is not None and start > boilerplate.headline.index
+        if not (described or named or plain) or _is_dateline(line, boilerplate.layout.language):
             continue
         # What both its name and the description call the lead is one, wherever it stands.
-        if _is_text(line, line.box if described and named else container, reading):
+        if _is_text(line, line.box if described and named else container, boilerplate):
             lead.append(line)
     return lead
 
 
 def _is_quotation(line: Line) -> bool:
-    marked = any(box.role & Role.QUOTE for box in (line.box, line.box.parent) if box)
+    marked = any(box.role & Hint.QUOTE for box in (line.box, line.box.parent) if box)
     return marked or (line.text[0] in '„“"' and line.text[-1] in '“”"')
 
 

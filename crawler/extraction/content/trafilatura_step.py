@@ -9,7 +9,7 @@ from lxml import etree
 
 from crawler.extraction.content.body import comments_start, outermost
 from crawler.extraction.content.text import paragraphs
-from crawler.extraction.page.boilerplate import Reading
+from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.layout import HEADINGS, Box, Line, tidy
 
 _PRUNED = "data-pruned"
@@ -24,14 +24,14 @@ def text_of(lines: list[Line], language: str) -> str:
     return _extract(f"<html><body><article>{''.join(blocks)}</article></body></html>") if lines else ""
 
 
-def second_opinion(reading: Reading) -> list[Box]:
+def second_opinion(boilerplate: Boilerplate) -> list[Box]:
     """The paragraphs that trafilatura finds under the headline, once other people's words are gone."""
-    layout, headline = reading.layout, reading.headline
+    layout, headline = boilerplate.layout, boilerplate.headline
     if headline is None:
         return []
-    below = layout.lines[headline.index + 1 : comments_start(reading)]
+    below = layout.lines[headline.index + 1 : comments_start(boilerplate)]
     boxes = {box for line in layout.lines for box in line.box.upwards()}
-    pruned = {box for box in boxes if reading.is_others(box) or reading.is_caption(box)}
+    pruned = {box for box in boxes if boilerplate.is_others(box) or boilerplate.is_caption(box)}
     left = [line for line in below if not line.is_link and pruned.isdisjoint(line.box.upwards())]
     if not left:
         return []
@@ -40,7 +40,7 @@ def second_opinion(reading: Reading) -> list[Box]:
     found = _extract(etree.tostring(layout.root, encoding="unicode", method="html"), f"//*[@{_PRUNED}]")
     said = {tidy(part).removeprefix("- ") for text in found.splitlines() for part in (text, *text.split("|"))}
     lines = [line for line in left if line.text in said]
-    is_near = lines and reading.titles_linked(headline.index, lines[0].index) < 3
+    is_near = lines and boilerplate.titles_linked(headline.index, lines[0].index) < 3
     return outermost([line.box for line in lines]) if is_near else []
 
 

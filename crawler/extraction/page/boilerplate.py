@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile, islice, takewhile
 
-from crawler.extraction.page.class_hints import Role
+from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Layout, Line
 from crawler.extraction.page.vocabulary import phrases
 
-_SURELY_APART = Role.OTHERS | Role.HIDDEN | Role.RULED_OUT | Role.PAYWALL
-_APART = _SURELY_APART | Role.JUNK | Role.BREADCRUMB
+_SURELY_APART = Hint.OTHERS | Hint.HIDDEN | Hint.RULED_OUT | Hint.PAYWALL
+_APART = _SURELY_APART | Hint.JUNK | Hint.BREADCRUMB
 
 
 @dataclass
-class Reading:
+class Boilerplate:
     """One page's lines, judged in relation to its headline."""
 
     layout: Layout
@@ -38,7 +38,7 @@ class Reading:
         """A column named for the sidebar beside it is no sidebar, if the article's text is in it."""
         below = self.layout.lines[self.headline.index + 1 :] if self.headline else []
         for line in islice((line for line in below if line.is_prose), 5):
-            boxes = list(dropwhile(lambda box: not box.role & Role.ENTRY, line.box.upwards()))
+            boxes = list(dropwhile(lambda box: not box.role & Hint.ENTRY, line.box.upwards()))
             if boxes and not any(map(self.is_others, boxes)):
                 return set(boxes)
         return set()
@@ -59,7 +59,7 @@ class Reading:
         for line in takewhile(lambda line: not line.is_prose, opening):
             if not line.is_link or len(line.text) < 12:
                 continue
-            if any(inner.role & (_APART | Role.BYLINE) for inner in line.boxes_outside(box)):
+            if any(inner.role & (_APART | Hint.BYLINE) for inner in line.boxes_outside(box)):
                 continue
             if line.box.tag in HEADINGS and (box.tag == "article" or self.paragraphs(box) < 3):
                 return True
@@ -77,7 +77,7 @@ class Reading:
 
     def is_caption(self, box: Box) -> bool:
         """A little text in one box with a picture."""
-        if not (box.pictures or box.role & Role.PICTURE) or box.role & (Role.LEAD | Role.QUOTE):
+        if not (box.pictures or box.role & Hint.PICTURE) or box.role & (Hint.LEAD | Hint.QUOTE):
             return False
         if (
             box.end - box.start > 4
@@ -87,10 +87,10 @@ class Reading:
         ):
             return False
         size = sum(len(line.text) for line in self.layout.within(box))
-        if box.role & Role.PICTURE:
+        if box.role & Hint.PICTURE:
             return size < 500 and (box.tag != "figure" or bool(box.pictures))
-        has_lead = any(line.box.role == Role.LEAD and line.ends_sentence for line in self.layout.within(box))
-        return box.tag != "p" and not box.role & Role.BODY and size < 200 and not has_lead
+        has_lead = any(line.box.role == Hint.LEAD and line.ends_sentence for line in self.layout.within(box))
+        return box.tag != "p" and not box.role & Hint.BODY and size < 200 and not has_lead
 
     def in_apart(self, line: Line, around: Box) -> bool:
         return any(self.is_apart(box) or self._is_list_of_stories(box) for box in line.boxes_outside(around))

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from scoring.language.data import language_data
 
 
-class Role:
+class Hint:
     """Bits of a plain integer: an `IntFlag` is too slow to test on every element."""
 
     JUNK, LEAD, BODY, BYLINE, QUOTE, PAYWALL, BREADCRUMB, PICTURE, HIDDEN, RULED_OUT = (1 << bit for bit in range(10))
@@ -46,19 +46,19 @@ _SAYS_NOTHING = re.compile(
 
 
 @lru_cache(maxsize=20_000)
-def role_of(names: str, language: str) -> int:
+def hints_of(names: str, language: str) -> int:
     parts = (_SAYS_NOTHING.sub("", name) for name in names.split())
     spelled = " | ".join(_WORD_BREAK.sub(" ", part) for part in parts).lower()
     found = sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
     if _ONLY_ENTRY.search(spelled):
-        return found & ~(Role.JUNK | Role.OTHERS)
-    return found | Role.JUNK if found & Role.OTHERS else found
+        return found & ~(Hint.JUNK | Hint.OTHERS)
+    return found | Hint.JUNK if found & Hint.OTHERS else found
 
 
 @cache
 def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
     local = language_data(language, "pages")["names"]
     return [
-        (getattr(Role, role.upper()), re.compile(rf"\b(?:{'|'.join([english, *local.get(role, [])])})"))
+        (getattr(Hint, role.upper()), re.compile(rf"\b(?:{'|'.join([english, *local.get(role, [])])})"))
         for role, english in _NAMES.items()
     ]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from crawler.extraction.page.class_hints import Role, role_of
+from crawler.extraction.page.class_hints import Hint, hints_of
 
 Element: TypeAlias = etree._Element
 
@@ -23,10 +23,10 @@ _UNREAD = frozenset({
     "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select",
     "textarea", "button", "label", "input", "nav", "meta", "link",
 })  # fmt: skip
-_TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Role.JUNK) | {
-    "figure": Role.PICTURE,
-    "blockquote": Role.QUOTE,
-    "address": Role.BYLINE,
+_TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Hint.JUNK) | {
+    "figure": Hint.PICTURE,
+    "blockquote": Hint.QUOTE,
+    "address": Hint.BYLINE,
 }
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff]")
@@ -148,7 +148,7 @@ class Layout:
         if tag in _INLINE or ":" in tag:
             # Within a sentence a class only styles words. Alone, an inline element may be a caption or a lead.
             in_sentence = child not in self.ruled and (self._pieces or (child.tail or "").strip())
-            if in_sentence and box.tag in HEADINGS and self._role(child, tag) & Role.BYLINE:
+            if in_sentence and box.tag in HEADINGS and self._role(child, tag) & Hint.BYLINE:
                 in_sentence = False
             if in_sentence or not (role := self._role(child, tag)):
                 return self._read(child, box, in_link)
@@ -169,9 +169,9 @@ class Layout:
         role = _TAG_ROLES.get(tag, 0) | self.ruled.get(element, 0)
         for name, value in element.items():
             if name in ("class", "id", "itemprop"):
-                role |= role_of(value, self.language)
+                role |= hints_of(value, self.language)
             elif name == "hidden" or (name == "style" and _HIDING_STYLE.search(value)):
-                role |= Role.HIDDEN
+                role |= Hint.HIDDEN
         return role
 
     def _add(self, text: str, in_link: bool) -> None:

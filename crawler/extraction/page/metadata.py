@@ -14,7 +14,7 @@ _ARTICLE_TYPE = re.compile(r"Article|Posting|Report")
 
 
 @dataclass(frozen=True, slots=True)
-class Markup:
+class Metadata:
     title: str
     canonical: str
     meta: dict[str, str]
@@ -48,7 +48,7 @@ class Markup:
         return not self.article and bool(re.search("Collection|SearchResults|Profile", str(self.page.get("@type"))))
 
 
-def read_markup(root: Element) -> Markup:
+def read_metadata(root: Element) -> Metadata:
     title, canonical, scripts, stamps = "", "", [], []
     meta: dict[str, str] = {}
     nodes: list[dict[str, Any]] = []
@@ -75,7 +75,7 @@ def read_markup(root: Element) -> Markup:
     shown = f"{title} {meta.get('og:title', '')}"
     own = [node for node in articles if len(articles) == 1 or names_in(node.get("headline"))[:25] in shown]
     page = next((node for node in nodes if "Page" in str(node.get("@type"))), {})
-    return Markup(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
+    return Metadata(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
 
 
 def _is_stamp(element: Element) -> bool:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from dashboard.pages.shared.data import named
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
 from scoring.figures.listing import Entry, entries
 from scoring.figures.scope import Window
-from scoring.figures.sentences import Explanation, Sentence, Verdict, explain
+from scoring.figures.sentences import Explanation, Sentence, SentenceTone, explain
 from scoring.pipeline.count import normalised
-from scoring.validation.tool_accuracy import ToolStanding, tool_standing
+from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import articles, companies
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection, snapshot
@@ -18,7 +18,7 @@ from store.review.corrections import Correction
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ArticleData:
     explanation: Explanation
     companies: dict[int, Company]
     """Every one, by id."""
@@ -30,9 +30,9 @@ class Reading:
     selected: Sentence | None
     copies: list[StoredArticle]
     """The first to be published first, this one included."""
-    standing: ToolStanding
+    standing: ToolAccuracy
 
-    def verdict(self, sentence: Sentence) -> Verdict | None:
+    def verdict(self, sentence: Sentence) -> SentenceTone | None:
         """The one that goes into the sum. In the company-focused figure, other sentences have none."""
         return sentence.toward.get(self.company.id) if self.focused and self.company else sentence.verdict
 
@@ -45,21 +45,21 @@ class Reading:
         return bool(present and correction.sentence and normalised(correction.sentence) not in present)
 
 
-def load(conn: Connection, visit: Visit) -> Reading:
-    article, scope = visit.address.number("article") or 0, visit.scope
+def load(conn: Connection, ctx: RequestContext) -> ArticleData:
+    article, scope = ctx.address.number("article") or 0, ctx.scope
     with snapshot(conn):
         if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
-            raise BadAddress("article")
+            raise BadUrl("article")
         every = {company.id: company for company in companies.every(conn)}
         mentioned = [every[each] for each in sorted(found.prominent, key=lambda each: not found.prominent[each])]
-        company = next((each for each in (*named(conn, visit), *mentioned) if each in mentioned), None)
+        company = next((each for each in (*named(conn, ctx), *mentioned) if each in mentioned), None)
         day, entry = day_of(found.stored.article.published), None
         if company:
             unfiltered = replace(scope, portals=())
             counts = unfiltered.load(conn, [company.id], Window(day, day))
             entry = next(entries(conn, counts[counts.article == article], scope), None)
-        position = visit.address.number("sentence")
-        return Reading(
+        position = ctx.address.number("sentence")
+        return ArticleData(
             found,
             every,
             company,
@@ -67,5 +67,5 @@ def load(conn: Connection, visit: Visit) -> Reading:
             scope.focused,
             next((sentence for sentence in found.sentences if sentence.position == position), None),
             articles.of_story(conn, found.stored.story),
-            tool_standing(conn, scope.tool),
+            tool_accuracy(conn, scope.tool),
         )

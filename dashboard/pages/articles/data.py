@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from dashboard.pages.shared.data import Basis, basis, in_group, named
+from dashboard.pages.shared.data import FigureBasis, basis, in_group, named
 from dashboard.pages.shared.paging import Paging, paging
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
 from scoring.figures.brief import quotes
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, entries
 from scoring.figures.reputation import REASONS, headline, reputation
 from scoring.figures.scope import Scope, Window
-from scoring.figures.selection import Order, Selection
+from scoring.figures.selection import Selection, SortOrder
 from scoring.figures.sentences import Sentence
 from store.postgres.connection import Connection, snapshot
 from store.records import Company, Tone
@@ -25,21 +25,21 @@ FLAGS = {str(flag.name).lower(): flag for flag in (*REASONS, Flag.CORRECTED)}
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ArticleRow:
     entry: Entry
     quote: Sentence | None
 
 
-def lines(conn: Connection, found: Counts, scope: Scope) -> list[Line]:
+def lines(conn: Connection, found: Counts, scope: Scope) -> list[ArticleRow]:
     listed = list(entries(conn, found, scope))
     quoted = quotes(conn, listed, scope)
-    return [Line(entry, quoted.get((entry.heading.id, entry.company))) for entry in listed]
+    return [ArticleRow(entry, quoted.get((entry.heading.id, entry.company))) for entry in listed]
 
 
-def asked_window(visit: Visit) -> Window | None:
-    first, last = visit.address.day("from"), visit.address.day("to")
+def asked_window(ctx: RequestContext) -> Window | None:
+    first, last = ctx.address.day("from"), ctx.address.day("to")
     if first and last and first > last:
-        raise BadAddress("from")
+        raise BadUrl("from")
     return Window(first, last) if first and last else None
 
 
@@ -50,14 +50,14 @@ class Picked:
     company: Company
     window: Window
     ari: Estimate | None
-    worst: list[Line]
+    worst: list[ArticleRow]
 
 
-def picked(conn: Connection, visit: Visit, company: Company) -> Picked | None:
-    if not (window := asked_window(visit)):
+def picked(conn: Connection, ctx: RequestContext, company: Company) -> Picked | None:
+    if not (window := asked_window(ctx)):
         return None
-    found, scope = visit.scope.load(conn, [company.id], window), visit.scope
-    worst = lines(conn, Selection(Order.WORST).of(found, scope)[:SHOWN], scope)
+    found, scope = ctx.scope.load(conn, [company.id], window), ctx.scope
+    worst = lines(conn, Selection(SortOrder.WORST).of(found, scope)[:SHOWN], scope)
     return Picked(company, window, headline(found, scope), worst)
 
 
@@ -76,33 +76,33 @@ class Chosen:
         return self.selection.of(self.found, self.scope)
 
 
-def chosen(conn: Connection, visit: Visit) -> Chosen:
-    address, companies = visit.address, named(conn, visit)
+def chosen(conn: Connection, ctx: RequestContext) -> Chosen:
+    address, companies = ctx.address, named(conn, ctx)
     company = companies[0] if len(companies) == 1 else None
     # Unlike the filter of portals, this one does not follow the reader to the next page.
-    scope = replace(visit.scope, portals=tuple(address.all("on")) or visit.scope.portals)
-    window = asked_window(visit) or scope.window
+    scope = replace(ctx.scope, portals=tuple(address.all("on")) or ctx.scope.portals)
+    window = asked_window(ctx) or scope.window
     selection = Selection(
-        Order(address.choice("sort", list(Order))),
+        SortOrder(address.choice("sort", list(SortOrder))),
         TONES.get(address.choice("tone", TONES, "")),
         FLAGS.get(address.choice("only", FLAGS, "")),
     )
-    found = scope.load(conn, [each.id for each in companies or in_group(conn, visit)], window)
+    found = scope.load(conn, [each.id for each in companies or in_group(conn, ctx)], window)
     return Chosen(company, scope, window, selection, found if company else scope.pooled(found))
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class ArticlesData:
     chosen: Chosen
-    lines: list[Line]
+    lines: list[ArticleRow]
     paging: Paging
-    basis: Basis
+    basis: FigureBasis
 
 
-def load(conn: Connection, visit: Visit) -> Listing:
+def load(conn: Connection, ctx: RequestContext) -> ArticlesData:
     with snapshot(conn):
-        asked = chosen(conn, visit)
+        asked = chosen(conn, ctx)
         rows = asked.rows
-        page = paging(visit.address, len(rows), PAGE)
-        behind = basis(conn, visit, reputation(asked.found, asked.scope), asked.window)
-        return Listing(asked, lines(conn, rows[page.rows], asked.scope), page, behind)
+        page = paging(ctx.address, len(rows), PAGE)
+        behind = basis(conn, ctx, reputation(asked.found, asked.scope), asked.window)
+        return ArticlesData(asked, lines(conn, rows[page.rows], asked.scope), page, behind)

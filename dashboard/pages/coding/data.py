@@ -1,25 +1,25 @@
 """The sample as a coder sees it, and as files. Neither holds a tool's label."""
 
 from dashboard.exports.table import DAY, FLAG, TEXT, WHOLE, Table
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from store.postgres.connection import Connection
 from store.records import Tone
 from store.review import coding
 from store.review.coding import Unit
 
 
-def chosen_unit(visit: Visit) -> Unit:
-    return Unit(visit.address.choice("unit", tuple(Unit)))
+def chosen_unit(ctx: RequestContext) -> Unit:
+    return Unit(ctx.address.choice("unit", tuple(Unit)))
 
 
-def blank_sheet(conn: Connection, visit: Visit) -> Table:
+def blank_sheet(conn: Connection, ctx: RequestContext) -> Table:
     """For coding in a spreadsheet, without sight of anyone's codes."""
-    items = coding.items(conn, chosen_unit(visit), drawn_only=True)
+    items = coding.items(conn, chosen_unit(ctx), drawn_only=True)
     rows = ((item.id, item.unit, item.text, None, None) for item in items)
     return Table("sample", {"id": WHOLE, "unit": TEXT, "text": TEXT, "label": TEXT, "coder": TEXT}, rows)
 
 
-def codes(conn: Connection, visit: Visit) -> Table:
+def codes(conn: Connection, ctx: RequestContext) -> Table:
     """Every code in force, as `atgarsis validate` reads them."""
     columns = {"id": WHOLE, "unit": TEXT, "date": DAY, "text": TEXT, "label": TEXT, "coder": TEXT, "random": FLAG}
     rows = (

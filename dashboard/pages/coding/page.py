@@ -10,47 +10,47 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import act, draw, notice
 from dashboard.pages.validation.page import ask_for_scores
 from dashboard.presentation import wording
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.language.tables import Upload
 from scoring.validation import sampling
 from scoring.validation.coding import code, coder_name, import_codes, still_to_code
 from store.errors import UserError
 from store.records import Tone
 from store.review import coding
-from store.review.coding import Item, Unit
+from store.review.coding import CodingItem, Unit
 
 USUAL_DRAW = {Unit.SENTENCE: 300, Unit.HEADLINE: 200, Unit.ARTICLE: 100}
 
 
-def show(visit: Visit) -> None:
-    unit = chosen_unit(visit)
-    draw(visit, "coding/head.html")
+def show(ctx: RequestContext) -> None:
+    unit = chosen_unit(ctx)
+    draw(ctx, "coding/head.html")
     work, side = st.columns([3, 2], gap="medium")
     with side:
-        draw(visit, "coding/codebook.html")
+        draw(ctx, "coding/codebook.html")
     with work:
-        if not visit.can_edit:
-            notice(visit, "info", visit.locale.say("Only editors can code."))
-        elif coder := _coder(visit):
-            _desk(visit, unit, coder)
-            _files(visit, coder)
+        if not ctx.can_edit:
+            notice(ctx, "info", ctx.locale.say("Only editors can code."))
+        elif coder := _coder(ctx):
+            _desk(ctx, unit, coder)
+            _files(ctx, coder)
 
 
-def _coder(visit: Visit) -> str:
+def _coder(ctx: RequestContext) -> str:
     """Once the name is given its box goes away, or the keys meant for coding would be typed into it."""
-    if not (name := visit.who or st.session_state.get(controls.NAME)):
+    if not (name := ctx.who or st.session_state.get(controls.NAME)):
         with st.container(key="card-name"):
-            draw(visit, "coding/name.html")
-            if controls.ask_name(visit):
+            draw(ctx, "coding/name.html")
+            if controls.ask_name(ctx):
                 st.rerun()
         return ""
-    with visit.database.connection() as conn:
+    with ctx.database.connection() as conn:
         return coder_name(name, coding.coders(conn))
 
 
-def _desk(visit: Visit, unit: Unit, coder: str) -> None:
-    say, place = visit.locale.say, f"coding-{unit}-{coder}"
-    with visit.database.connection() as conn:
+def _desk(ctx: RequestContext, unit: Unit, coder: str) -> None:
+    say, place = ctx.locale.say, f"coding-{unit}-{coder}"
+    with ctx.database.connection() as conn:
         items = coding.items(conn, unit, drawn_only=True)
     left = still_to_code(items, coder, st.session_state.get("uncoded-only", False))
     # The item stays until this coder acts, whatever the others do meanwhile.
@@ -59,69 +59,69 @@ def _desk(visit: Visit, unit: Unit, coder: str) -> None:
     earlier = [each for each in items if coder in each.codes and (item is None or each.id < item.id)]
     with st.container(key="card-coding"):
         done = sum(coder in each.codes for each in items)
-        draw(visit, "coding/item.html", item=item, coder=coder, done=done, total=done + len(left))
+        draw(ctx, "coding/item.html", item=item, coder=coder, done=done, total=done + len(left))
         with st.container(horizontal=True):
             if item:
-                _answers(visit, item, coder, place)
+                _answers(ctx, item, coder, place)
             if items:
                 back = {place: earlier[-1].id} if earlier else {}
                 st.button(
                     say("Back"), on_click=st.session_state.update, args=[back], disabled=not back, shortcut="Left"
                 )
         if not item:
-            _offer_more(visit, unit, coder)
+            _offer_more(ctx, unit, coder)
     with controls.bar():
         forget = partial(st.session_state.pop, place, None)
         st.toggle(say("Only what nobody has coded"), key="uncoded-only", on_change=forget)
-        if not visit.signed_in:
+        if not ctx.signed_in:
             st.button(say("Another coder"), on_click=st.session_state.pop, args=[controls.NAME], type="tertiary")
 
 
-def _answers(visit: Visit, item: Item, coder: str, place: str) -> None:
-    say = visit.locale.say
+def _answers(ctx: RequestContext, item: CodingItem, coder: str, place: str) -> None:
+    say = ctx.locale.say
     labels = {tone: f"{wording.SIGNS[tone]} {say(wording.TONES[tone]).capitalize()}" for tone in Tone}
     for (tone, label), key in zip([*labels.items(), (None, say("Skip"))], "1230", strict=True):
         given = coder in item.codes and item.codes[coder] == tone
         # A button belongs to one item, so a key pressed twice cannot code the next one unseen.
         if st.button(label, f"code-{key}-{item.id}", type="primary" if given else "secondary", shortcut=key):
-            with visit.database.connection() as conn:
-                code(conn, item.id, coder, tone, visit.now)
+            with ctx.database.connection() as conn:
+                code(conn, item.id, coder, tone, ctx.now)
             del st.session_state[place]
             st.rerun()
 
 
-def _offer_more(visit: Visit, unit: Unit, coder: str) -> None:
-    say = visit.locale.say
+def _offer_more(ctx: RequestContext, unit: Unit, coder: str) -> None:
+    say = ctx.locale.say
     with controls.bar():
         size = st.number_input(say("How many"), 1, sampling.LARGEST_DRAW, USUAL_DRAW[unit], 50, width=160)
         asked = st.button(say("Draw at random"), type="primary")
     if asked:
-        act(visit, partial(_draw_sample, visit, unit, size, coder))
+        act(ctx, partial(_draw_sample, ctx, unit, size, coder))
 
 
-def _draw_sample(visit: Visit, unit: Unit, size: int, coder: str) -> str:
-    with visit.database.connection() as conn:
-        drawn = sampling.draw(conn, unit, size, visit.site.language, coder, visit.now, Random())
+def _draw_sample(ctx: RequestContext, unit: Unit, size: int, coder: str) -> str:
+    with ctx.database.connection() as conn:
+        drawn = sampling.draw(conn, unit, size, ctx.site.language, coder, ctx.now, Random())
     if not drawn:
-        raise UserError(visit.locale.say("There is nothing left to draw. Add companies, or wait for more news."))
-    return visit.locale.say("Added to the sample: {n}", n=visit.locale.number(drawn))
+        raise UserError(ctx.locale.say("There is nothing left to draw. Add companies, or wait for more news."))
+    return ctx.locale.say("Added to the sample: {n}", n=ctx.locale.number(drawn))
 
 
-def _files(visit: Visit, coder: str) -> None:
-    say = visit.locale.say
+def _files(ctx: RequestContext, coder: str) -> None:
+    say = ctx.locale.say
     with st.expander(say("Code in a spreadsheet")):
-        draw(visit, "coding/files.html")
-        if upload := controls.offer_import(visit):
-            act(visit, partial(_import, visit, upload, coder))
+        draw(ctx, "coding/files.html")
+        if upload := controls.offer_import(ctx):
+            act(ctx, partial(_import, ctx, upload, coder))
 
 
-def _import(visit: Visit, upload: Upload, coder: str) -> str:
-    with visit.database.connection() as conn:
-        added = import_codes(conn, upload, coder, visit.site.language, visit.now)
+def _import(ctx: RequestContext, upload: Upload, coder: str) -> str:
+    with ctx.database.connection() as conn:
+        added = import_codes(conn, upload, coder, ctx.site.language, ctx.now)
     if added.outside:
-        ask_for_scores(visit)
-    return visit.locale.say(
+        ask_for_scores(ctx)
+    return ctx.locale.say(
         "Codes added to the random sample: {inside}. Kept apart from it: {outside}.",
-        inside=visit.locale.number(added.in_sample),
-        outside=visit.locale.number(added.outside),
+        inside=ctx.locale.number(added.in_sample),
+        outside=ctx.locale.number(added.outside),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dashboard.pages.shared.paging import Paging, paging
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from store.news import companies
 from store.postgres.connection import Connection
 from store.records import Company
@@ -12,15 +12,15 @@ PAGE = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Register:
+class CompaniesData:
     every: list[Company]
     rows: list[Company]
     paging: Paging
     unsearched: frozenset[int]
 
 
-def listed(every: list[Company], visit: Visit) -> list[Company]:
-    address = visit.address
+def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
+    address = ctx.address
     archived, group, wanted = address.switch("archived"), address.get("group"), address.get("name").casefold().strip()
     return [
         company
@@ -31,8 +31,8 @@ def listed(every: list[Company], visit: Visit) -> list[Company]:
     ]
 
 
-def load(conn: Connection, visit: Visit) -> Register:
+def load(conn: Connection, ctx: RequestContext) -> CompaniesData:
     every = companies.every(conn)
-    found = listed(every, visit)
-    page = paging(visit.address, len(found), PAGE)
-    return Register(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))
+    found = listed(every, ctx)
+    page = paging(ctx.address, len(found), PAGE)
+    return CompaniesData(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))

@@ -10,12 +10,12 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import act, draw, notice
 from dashboard.pages.shared.data import groups_of, named
 from dashboard.pages.welcome import page as welcome
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.companies.editing import LONGEST_NAME, preview, save_company
 from scoring.companies.importing import import_companies
 from scoring.language.tables import Upload
 from scoring.mentions import name_key
-from scoring.pipeline.ingest import Outcome
+from scoring.pipeline.ingest import SaveOutcome
 from store.errors import UserError
 from store.news.companies import by_key
 from store.records import Company
@@ -23,42 +23,42 @@ from store.records import Company
 PREVIEWED = 8
 
 
-def show(visit: Visit) -> None:
-    with visit.database.connection() as conn:
-        view, edited = data.load(conn, visit), next(iter(named(conn, visit)), None)
-    task = visit.address.choice("do", ("", "add", "edit", "import", "starter")) if visit.can_edit else ""
-    draw(visit, "companies/head.html", task=task, edited=edited)
+def show(ctx: RequestContext) -> None:
+    with ctx.database.connection() as conn:
+        view, edited = data.load(conn, ctx), next(iter(named(conn, ctx)), None)
+    task = ctx.address.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
+    draw(ctx, "companies/head.html", task=task, edited=edited)
     if task in ("add", "edit"):
-        _edit(visit, edited or Company(""), groups_of(view.every))
+        _edit(ctx, edited or Company(""), groups_of(view.every))
     elif task == "import":
-        _import(visit)
-    elif visit.can_edit and (task == "starter" or not view.every):
-        welcome.offer_starter_list(visit)
+        _import(ctx)
+    elif ctx.can_edit and (task == "starter" or not view.every):
+        welcome.offer_starter_list(ctx)
     else:
         with controls.bar():
-            controls.pick_group(visit, view.every)
-            arguments = controls.bound(visit, "name", visit.address.get("name"))
-            st.text_input(visit.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
-        draw(visit, "companies/companies.html", view=view)
+            controls.pick_group(ctx, view.every)
+            arguments = controls.bound(ctx, "name", ctx.address.get("name"))
+            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
+        draw(ctx, "companies/companies.html", view=view)
 
 
-def _edit(visit: Visit, saved: Company, groups: list[str]) -> None:
-    say = visit.locale.say
+def _edit(ctx: RequestContext, saved: Company, groups: list[str]) -> None:
+    say = ctx.locale.say
     form, side = st.columns(2, gap="medium")
     with form, st.container(key="card-form"):
-        company = _fields(visit, saved, groups)
+        company = _fields(ctx, saved, groups)
         with st.container(horizontal=True):
             save = st.button(say("Save") if saved.id else say("Start tracking"), type="primary")
             archive = saved.id and st.button(say("Restore") if saved.archived else say("Archive"))
         if save or archive:
             changed = company if save else replace(saved, archived=not saved.archived)
-            act(visit, partial(_save, visit, changed), do=None, company=None)
+            act(ctx, partial(_save, ctx, changed), do=None, company=None)
     with side:
-        _preview(visit, company)
+        _preview(ctx, company)
 
 
-def _fields(visit: Visit, saved: Company, groups: list[str]) -> Company:
-    say = visit.locale.say
+def _fields(ctx: RequestContext, saved: Company, groups: list[str]) -> Company:
+    say = ctx.locale.say
 
     def names(field: str, label: str, hint: str) -> tuple[str, ...]:
         typed = st.text_area(label, "\n".join(getattr(saved, field)), 72, key=f"{field}-{saved.id}", placeholder=hint)
@@ -81,21 +81,21 @@ def _fields(visit: Visit, saved: Company, groups: list[str]) -> Company:
     return Company(name, aliases, required, excluded, tuple(chosen), saved.archived, saved.id)
 
 
-def _preview(visit: Visit, company: Company) -> None:
+def _preview(ctx: RequestContext, company: Company) -> None:
     try:
-        with visit.database.connection() as conn:
-            found = preview(conn, company, visit.site.language) if company.name.strip() else None
+        with ctx.database.connection() as conn:
+            found = preview(conn, company, ctx.site.language) if company.name.strip() else None
     except UserError as error:
-        notice(visit, "caution", visit.locale.say("This cannot be saved yet"), visit.locale.relay(str(error)))
+        notice(ctx, "caution", ctx.locale.say("This cannot be saved yet"), ctx.locale.relay(str(error)))
     else:
-        draw(visit, "companies/preview.html", found=found, shown=PREVIEWED)
+        draw(ctx, "companies/preview.html", found=found, shown=PREVIEWED)
 
 
-def _save(visit: Visit, company: Company) -> str:
-    say = visit.locale.say
+def _save(ctx: RequestContext, company: Company) -> str:
+    say = ctx.locale.say
     if not company.name.strip():
         raise UserError(say("Type the company's name first."))
-    with visit.database.connection() as conn:
+    with ctx.database.connection() as conn:
         if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
             if namesake.archived:
                 raise UserError(say("{name} is archived. Restore it instead.", name=namesake.name))
@@ -104,15 +104,15 @@ def _save(visit: Visit, company: Company) -> str:
     return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
 
 
-def _import(visit: Visit) -> None:
+def _import(ctx: RequestContext) -> None:
     with st.container(key="card-import"):
-        draw(visit, "companies/import.html")
-        if upload := controls.offer_import(visit):
-            act(visit, partial(_add_file, visit, upload), do=None)
+        draw(ctx, "companies/import.html")
+        if upload := controls.offer_import(ctx):
+            act(ctx, partial(_add_file, ctx, upload), do=None)
 
 
-def _add_file(visit: Visit, upload: Upload) -> str:
-    with visit.database.connection() as conn:
-        done = import_companies(conn, upload, visit.site.language)
-    counted = {"new": done[Outcome.NEW], "changed": done[Outcome.REVISED], "same": done[Outcome.UNCHANGED]}
-    return visit.locale.say("Imported. New: {new}, changed: {changed}, as they were: {same}.", **counted)
+def _add_file(ctx: RequestContext, upload: Upload) -> str:
+    with ctx.database.connection() as conn:
+        done = import_companies(conn, upload, ctx.site.language)
+    counted = {"new": done[SaveOutcome.NEW], "changed": done[SaveOutcome.REVISED], "same": done[SaveOutcome.UNCHANGED]}
+    return ctx.locale.say("Imported. New: {new}, changed: {changed}, as they were: {same}.", **counted)

@@ -5,17 +5,17 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from dashboard.pages.articles.data import SHOWN, Line, Picked, lines, picked
-from dashboard.pages.shared.data import Basis, basis, in_group, named
+from dashboard.pages.articles.data import SHOWN, ArticleRow, Picked, lines, picked
+from dashboard.pages.shared.data import FigureBasis, basis, in_group, named
 from dashboard.presentation.wording import leaning
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
 from scoring.figures import trend
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import worst_stories
 from scoring.figures.reputation import Reputation, by_portal, reputation
 from scoring.figures.scope import LENGTHS
-from scoring.figures.selection import Order, Selection
+from scoring.figures.selection import Selection, SortOrder
 from scoring.figures.trend import Contribution, Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
 from store.news import articles
@@ -30,9 +30,9 @@ MOVED_OVER = ("30d", "7d", "90d")
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class CompanyData:
     company: Company
-    basis: Basis
+    basis: FigureBasis
     corrected: Estimate | None
     recent: dict[str, Point]
     rolling: list[Point]
@@ -44,8 +44,8 @@ class Profile:
     """A story each."""
     headings: dict[int, Heading]
     """Of the first movers."""
-    worst: list[Line]
-    best: list[Line]
+    worst: list[ArticleRow]
+    best: list[ArticleRow]
     portals: dict[str, Reputation]
     report_months: list[date]
     """Those that are over, the last first."""
@@ -59,41 +59,41 @@ class Profile:
         return month if hidden else None
 
 
-def subject(conn: Connection, visit: Visit) -> Company:
+def subject(conn: Connection, ctx: RequestContext) -> Company:
     """The company that the address names, or else the first."""
-    if found := named(conn, visit) or in_group(conn, visit):
+    if found := named(conn, ctx) or in_group(conn, ctx):
         return found[0]
-    raise BadAddress("group")
+    raise BadUrl("group")
 
 
-def moved_since(visit: Visit) -> date:
-    return visit.scope.as_of - LENGTHS[visit.address.choice("moved", MOVED_OVER)]
+def moved_since(ctx: RequestContext) -> date:
+    return ctx.scope.as_of - LENGTHS[ctx.address.choice("moved", MOVED_OVER)]
 
 
-def load(conn: Connection, visit: Visit) -> Profile:
-    scope, since = visit.scope, moved_since(visit)
+def load(conn: Connection, ctx: RequestContext) -> CompanyData:
+    scope, since = ctx.scope, moved_since(ctx)
     with snapshot(conn):
-        company = subject(conn, visit)
+        company = subject(conn, ctx)
         history = trend.load_history(conn, scope, [company.id])
         current = scope.window.cut(history)
         movement = trend.movement(history, scope, since)
         movers = movement.stories() if movement else []
         stories = worst_stories(current, scope)
-        return Profile(
+        return CompanyData(
             company,
-            basis(conn, visit, reputation(current, scope)),
+            basis(conn, ctx, reputation(current, scope)),
             error_corrected(conn, scope, [company.id]).get(company.id),
             trend.recent(history, scope),
             trend.rolling(history, scope),
             trend.monthly(history, scope),
-            picked(conn, visit, company),
+            picked(conn, ctx, company),
             since,
             movement,
             movers,
             articles.headings(conn, [each.article for each in movers[:SHOWN]]),
-            lines(conn, Selection(Order.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
-            lines(conn, Selection(Order.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
+            lines(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
+            lines(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
             by_portal(conn, scope, company.id),
-            [visit.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
+            [ctx.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
             reports.editions(conn, company.id),
         )

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from dashboard.pages.articles.data import Picked, picked
-from dashboard.pages.shared.data import Basis, basis, in_group, named
+from dashboard.pages.shared.data import FigureBasis, basis, in_group, named
 from dashboard.presentation.palette import SERIES
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
 from scoring.figures import trend
 from scoring.figures.estimates import Difference
-from scoring.figures.reputation import Standing, compare, ranking, reputation
+from scoring.figures.reputation import RankedCompany, compare, ranking, reputation
 from scoring.figures.trend import Point
 from store.news.companies import tracked
 from store.postgres.connection import Connection, snapshot
@@ -21,7 +21,7 @@ OFFERED = 4
 
 @dataclass(frozen=True, slots=True)
 class Rival:
-    standing: Standing
+    standing: RankedCompany
     colour: str
     rolling: list[Point]
     lead: Difference | None
@@ -29,21 +29,21 @@ class Rival:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class CompareData:
     rivals: list[Rival]
     """In the order chosen: the first is the client."""
-    basis: Basis
+    basis: FigureBasis
     picked: Picked | None
 
 
-def compared(conn: Connection, visit: Visit) -> list[Company]:
+def compared(conn: Connection, ctx: RequestContext) -> list[Company]:
     """Those that the address names; until any is picked, a client and some of its rivals."""
-    chosen = named(conn, visit)
+    chosen = named(conn, ctx)
     if len(chosen) > MOST:
-        raise BadAddress("company")
-    if chosen or visit.address.switch("picked"):
+        raise BadUrl("company")
+    if chosen or ctx.address.switch("picked"):
         return chosen
-    client, offered = visit.address.number("client"), in_group(conn, visit)
+    client, offered = ctx.address.number("client"), in_group(conn, ctx)
     return with_rivals(next((each for each in tracked(conn) if each.id == client), None), offered)
 
 
@@ -56,10 +56,10 @@ def with_rivals(company: Company | None, offered: list[Company]) -> list[Company
     ]
 
 
-def load(conn: Connection, visit: Visit) -> Comparison:
-    scope = visit.scope
+def load(conn: Connection, ctx: RequestContext) -> CompareData:
+    scope = ctx.scope
     with snapshot(conn):
-        chosen = compared(conn, visit)
+        chosen = compared(conn, ctx)
         ids = [company.id for company in chosen]
         standings = {row.company.id: row for row in ranking(conn, scope, chosen)}
         history = trend.load_history(conn, scope, ids)
@@ -73,5 +73,5 @@ def load(conn: Connection, visit: Visit) -> Comparison:
             )
             for company, colour in zip(ids, SERIES, strict=False)
         ]
-        clicked = (picked(conn, visit, company) for company in chosen if company.id == visit.address.number("line"))
-        return Comparison(rivals, basis(conn, visit, reputation(scope.pooled(current), scope)), next(clicked, None))
+        clicked = (picked(conn, ctx, company) for company in chosen if company.id == ctx.address.number("line"))
+        return CompareData(rivals, basis(conn, ctx, reputation(scope.pooled(current), scope)), next(clicked, None))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dashboard.pages.shared.paging import Paging, paging
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.pipeline.corrections import orphans
 from store.news import articles, companies
 from store.news.articles import Heading
@@ -16,7 +16,7 @@ PAGE = 25
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class CorrectionsData:
     listed: list[Correction]
     """The newest first."""
     paging: Paging
@@ -28,11 +28,11 @@ class Record:
     companies: dict[int, Company]
 
 
-def load(conn: Connection, visit: Visit) -> Record:
+def load(conn: Connection, ctx: RequestContext) -> CorrectionsData:
     with snapshot(conn):
-        every, lost = corrections.history(conn), orphans(conn, visit.site.language)
-        listed = (lost if visit.address.switch("lost") else every)[::-1]
-        page = paging(visit.address, len(listed), PAGE)
+        every, lost = corrections.history(conn), orphans(conn, ctx.site.language)
+        listed = (lost if ctx.address.switch("lost") else every)[::-1]
+        page = paging(ctx.address, len(listed), PAGE)
         headings = articles.headings(conn, {each.article for each in listed[page.rows]})
         known = {company.id: company for company in companies.every(conn)}
-    return Record(listed, page, len(every), frozenset(each.id for each in lost), headings, known)
+    return CorrectionsData(listed, page, len(every), frozenset(each.id for each in lost), headings, known)

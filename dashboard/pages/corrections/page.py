@@ -2,10 +2,10 @@
 
 from dashboard.pages.corrections import data
 from dashboard.pages.shared.controls import draw
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 
 
-def show(visit: Visit) -> None:
-    with visit.database.connection() as conn:
-        view = data.load(conn, visit)
-    draw(visit, "corrections/corrections.html", view=view)
+def show(ctx: RequestContext) -> None:
+    with ctx.database.connection() as conn:
+        view = data.load(conn, ctx)
+    draw(ctx, "corrections/corrections.html", view=view)

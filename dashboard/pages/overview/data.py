@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dashboard.pages.shared.data import Basis, basis, in_group
+from dashboard.pages.shared.data import FigureBasis, basis, in_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.presentation.locale import alphabetical
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.figures.estimates import Estimate
-from scoring.figures.reputation import Standing, load_for_ranking, rank, reputation
+from scoring.figures.reputation import RankedCompany, load_for_ranking, rank, reputation
 from scoring.validation.error_rates import error_corrected
 from store.postgres.connection import Connection, snapshot
 
 PAGE = 40
-SORTS: dict[str, Callable[[Standing], float | str]] = {
+SORTS: dict[str, Callable[[RankedCompany], float | str]] = {
     "rank": lambda row: 0,
     "worst": lambda row: ari.mean + 100 * ari.too_few if (ari := row.reputation.ari) else 300,
     "name": lambda row: alphabetical(row.company.name),
@@ -23,40 +23,40 @@ SORTS: dict[str, Callable[[Standing], float | str]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Overview:
-    ranked: list[Standing]
+class OverviewData:
+    ranked: list[RankedCompany]
     """Those with enough stories, the best first."""
     places: dict[int, int]
     """By company."""
     companies: int
-    rows: list[Standing]
+    rows: list[RankedCompany]
     """Of this page."""
     paging: Paging
     corrected: dict[int, Estimate]
-    basis: Basis
+    basis: FigureBasis
 
 
-def listed(standings: list[Standing], visit: Visit) -> list[Standing]:
-    wanted = visit.address.get("name").casefold().strip()
+def listed(standings: list[RankedCompany], ctx: RequestContext) -> list[RankedCompany]:
+    wanted = ctx.address.get("name").casefold().strip()
     found = [row for row in standings if wanted in row.company.name.casefold()]
-    return sorted(found, key=SORTS[visit.address.choice("sort", SORTS)])
+    return sorted(found, key=SORTS[ctx.address.choice("sort", SORTS)])
 
 
-def load(conn: Connection, visit: Visit) -> Overview:
-    scope = visit.scope
+def load(conn: Connection, ctx: RequestContext) -> OverviewData:
+    scope = ctx.scope
     with snapshot(conn):
-        companies = in_group(conn, visit)
+        companies = in_group(conn, ctx)
         counts = load_for_ranking(conn, scope, companies)
         standings = rank(counts, scope, companies)
         ranked = [row for row in standings if row.reputation.ari and not row.reputation.ari.too_few]
-        found = listed(standings, visit)
-        page = paging(visit.address, len(found), PAGE)
-        return Overview(
+        found = listed(standings, ctx)
+        page = paging(ctx.address, len(found), PAGE)
+        return OverviewData(
             ranked,
             {row.company.id: place for place, row in enumerate(ranked, 1)},
             len(companies),
             found[page.rows],
             page,
             error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
-            basis(conn, visit, reputation(scope.pooled(scope.window.cut(counts)), scope)),
+            basis(conn, ctx, reputation(scope.pooled(scope.window.cut(counts)), scope)),
         )

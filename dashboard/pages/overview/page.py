@@ -5,21 +5,21 @@ import streamlit as st
 from dashboard.pages.overview import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from store.news.companies import tracked
 
 FOUND_BY_EYE = 15
 
 
-def show(visit: Visit) -> None:
-    with visit.database.connection() as conn:
-        view, companies = data.load(conn, visit), tracked(conn)
-    draw(visit, "overview/head.html", view=view)
+def show(ctx: RequestContext) -> None:
+    with ctx.database.connection() as conn:
+        view, companies = data.load(conn, ctx), tracked(conn)
+    draw(ctx, "overview/head.html", view=view)
     with controls.bar():
-        controls.pick_group(visit, companies)
-        controls.period_filters(visit)
-        name = visit.address.get("name")
+        controls.pick_group(ctx, companies)
+        controls.period_filters(ctx)
+        name = ctx.address.get("name")
         if name or view.companies > FOUND_BY_EYE:
-            arguments = controls.bound(visit, "name", name)
-            st.text_input(visit.locale.say("Find a company"), icon=":material/search:", width=200, **arguments)
-    draw(visit, "overview/overview.html", view=view, tab=visit.address.choice("view", ("ranking", "table")))
+            arguments = controls.bound(ctx, "name", name)
+            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=200, **arguments)
+    draw(ctx, "overview/overview.html", view=view, tab=ctx.address.choice("view", ("ranking", "table")))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dashboard.pages.shared.data import named
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from dashboard.url_state import EARLIEST, LATEST
 from scoring.search import Results, Term, find, read_query
 from store.news.search import Filters
@@ -14,7 +14,7 @@ MOST_PAGES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class SearchData:
     results: Results
     page: int
 
@@ -23,16 +23,16 @@ class Search:
         return self.results.total is None or self.results.total > self.page * PAGE
 
 
-def terms(visit: Visit) -> list[Term]:
-    return read_query(visit.address.get("q"), visit.site.language)
+def terms(ctx: RequestContext) -> list[Term]:
+    return read_query(ctx.address.get("q"), ctx.site.language)
 
 
-def filters(conn: Connection, visit: Visit) -> Filters:
-    address, company = visit.address, next((each.id for each in named(conn, visit)), None)
+def filters(conn: Connection, ctx: RequestContext) -> Filters:
+    address, company = ctx.address, next((each.id for each in named(conn, ctx)), None)
     return Filters(address.day("from") or EARLIEST, address.day("to") or LATEST, address.all("portal") or None, company)
 
 
-def load(conn: Connection, visit: Visit) -> Search:
-    page = min(visit.address.number("page") or 1, MOST_PAGES)
+def load(conn: Connection, ctx: RequestContext) -> SearchData:
+    page = min(ctx.address.number("page") or 1, MOST_PAGES)
     rows = slice((page - 1) * PAGE, page * PAGE)
-    return Search(find(conn, terms(visit), filters(conn, visit), rows, visit.site.language), page)
+    return SearchData(find(conn, terms(ctx), filters(conn, ctx), rows, ctx.site.language), page)

@@ -5,31 +5,31 @@ import streamlit as st
 from dashboard.pages.search import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.search import MOST_WORDS, SHORTEST_STEM, BadQuery
 from store.news.companies import tracked
 
 
-def show(visit: Visit) -> None:
-    say, typed = visit.locale.say, visit.address.get("q")
-    with visit.database.connection() as conn:
+def show(ctx: RequestContext) -> None:
+    say, typed = ctx.locale.say, ctx.address.get("q")
+    with ctx.database.connection() as conn:
         names = {"": say("Any")} | {str(company.id): company.name for company in tracked(conn)}
         try:
-            view = data.load(conn, visit)
+            view = data.load(conn, ctx)
         except BadQuery:
             view = None
-    draw(visit, "search/head.html")
+    draw(ctx, "search/head.html")
     st.text_input(
         say("Words to find"),
         max_chars=300,
         placeholder=say("Type words and press Enter"),
         icon=":material/search:",
-        **controls.bound(visit, "q", typed),
+        **controls.bound(ctx, "q", typed),
     )
     with controls.bar():
-        controls.choose(visit, say("Mentions the company"), "company", names, width=200)
-        controls.pick_day(visit, say("From"), "from")
-        controls.pick_day(visit, say("Up to"), "to")
-        controls.pick_portals(visit, 190)
+        controls.choose(ctx, say("Mentions the company"), "company", names, width=200)
+        controls.pick_day(ctx, say("From"), "from")
+        controls.pick_day(ctx, say("Up to"), "to")
+        controls.pick_portals(ctx, 190)
     limits = {"most_words": MOST_WORDS, "shortest_stem": SHORTEST_STEM, "most_pages": data.MOST_PAGES}
-    draw(visit, "search/search.html", view=view, typed=typed.strip(), **limits)
+    draw(ctx, "search/search.html", view=view, typed=typed.strip(), **limits)

@@ -3,24 +3,24 @@
 from dataclasses import dataclass
 
 from dashboard.presentation.locale import alphabetical
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
-from scoring.figures.completeness import Coverage, coverage_of
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
+from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.reputation import Reputation
 from scoring.figures.scope import Window
-from scoring.validation.tool_accuracy import ToolStanding, tool_standing
-from store.crawling.health import PortalHealth, State, portal_health
+from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
+from store.crawling.health import HealthState, PortalHealth, portal_health
 from store.news import articles, companies
 from store.postgres.connection import Connection
 from store.records import Company
 from store.scoring import backlog
 from store.scoring.backlog import Queue
 from store.worker import requests, runs
-from store.worker.requests import Job
+from store.worker.requests import RequestKind
 
 
 @dataclass(frozen=True, slots=True)
-class Situation:
+class WorkStatus:
     has_articles: bool
     has_worker: bool
     troubles: list[str]
@@ -34,12 +34,12 @@ class Situation:
 
     @property
     def failing(self) -> list[PortalHealth]:
-        return [portal for portal in self.portals if portal.state == State.FAILING]
+        return [portal for portal in self.portals if portal.state == HealthState.FAILING]
 
     @property
     def collecting(self) -> list[PortalHealth]:
         """The portals whose past is still being fetched."""
-        return [each for each in self.portals if each.state != State.FAILING and not each.backfill.finished]
+        return [each for each in self.portals if each.state != HealthState.FAILING and not each.backfill.finished]
 
     @property
     def changing(self) -> bool:
@@ -47,45 +47,45 @@ class Situation:
         return not self.has_worker or not self.has_articles or bool(self.queue or self.requests or self.collecting)
 
 
-def situation(conn: Connection, visit: Visit) -> Situation:
-    workers = runs.live_workers(conn, visit.now)
-    return Situation(
+def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
+    workers = runs.live_workers(conn, ctx.now)
+    return WorkStatus(
         articles.any_stored(conn),
         bool(workers),
         sorted({worker.trouble for worker in workers if worker.trouble}),
-        backlog.queue(conn, visit.scope.tool),
-        len(requests.waiting(conn, list(Job))),
-        [portal for portal in portal_health(conn, visit.now) if portal.enabled],
-        visit.scope.newest and visit.scope.for_news(conn).newest,
+        backlog.queue(conn, ctx.scope.tool),
+        len(requests.waiting(conn, list(RequestKind))),
+        [portal for portal in portal_health(conn, ctx.now) if portal.enabled],
+        ctx.scope.newest and ctx.scope.for_news(conn).newest,
     )
 
 
 @dataclass(frozen=True, slots=True)
-class Basis:
+class FigureBasis:
     reputation: Reputation
-    coverage: Coverage
-    standing: ToolStanding
+    coverage: Completeness
+    standing: ToolAccuracy
 
 
-def basis(conn: Connection, visit: Visit, reputation: Reputation, window: Window | None = None) -> Basis:
-    scope = visit.scope
-    return Basis(reputation, coverage_of(conn, scope, visit.today, window), tool_standing(conn, scope.tool))
+def basis(conn: Connection, ctx: RequestContext, reputation: Reputation, window: Window | None = None) -> FigureBasis:
+    scope = ctx.scope
+    return FigureBasis(reputation, completeness_of(conn, scope, ctx.today, window), tool_accuracy(conn, scope.tool))
 
 
 def groups_of(tracked: list[Company]) -> list[str]:
     return sorted({group for company in tracked for group in company.groups}, key=alphabetical)
 
 
-def in_group(conn: Connection, visit: Visit) -> list[Company]:
+def in_group(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The tracked companies of the address's group, or all."""
-    group = visit.address.get("group")
+    group = ctx.address.get("group")
     return [company for company in companies.tracked(conn) if not group or group in company.groups]
 
 
-def named(conn: Connection, visit: Visit) -> list[Company]:
+def named(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The companies that the address names, archived ones included."""
-    wanted = visit.address.numbers("company")
+    wanted = ctx.address.numbers("company")
     known = {company.id: company for company in companies.every(conn)} if wanted else {}
     if not known.keys() >= set(wanted):
-        raise BadAddress("company")
+        raise BadUrl("company")
     return [known[company] for company in wanted]

@@ -20,15 +20,15 @@ from dashboard.pages.corrections import page as corrections
 from dashboard.pages.overview import page as overview
 from dashboard.pages.search import page as search
 from dashboard.pages.shared.controls import draw, notice
-from dashboard.pages.shared.data import situation
+from dashboard.pages.shared.data import work_status
 from dashboard.pages.sources import page as sources
 from dashboard.pages.today import page as today
 from dashboard.pages.validation import page as validation
 from dashboard.pages.welcome import page as welcome
 from dashboard.presentation import palette
 from dashboard.presentation.locale import LANGUAGES, phrase
-from dashboard.request import Site, Visit
-from dashboard.url_state import Address, BadAddress
+from dashboard.request import RequestContext, Site
+from dashboard.url_state import BadUrl, UrlState
 from store.errors import UserError
 from store.news.companies import tracked
 from store.postgres.connection import Database, DatabaseDown
@@ -55,7 +55,7 @@ TURNS = BoundedSemaphore(5)
 class Page:
     path: str
     title: str
-    show: Callable[[Visit], None]
+    show: Callable[[RequestContext], None]
     menu: str | None = None
     needs_companies: bool = False
 
@@ -73,77 +73,77 @@ PAGES = (
     Page("/validation", phrase("Validation"), validation.show, "keep", needs_companies=True),
     Page("/articles", phrase("Articles"), listing.show, needs_companies=True),
     Page("/article", phrase("Article"), article.show),
-    Page("/method", phrase("How it is measured"), lambda visit: draw(visit, "method/method.html")),
+    Page("/method", phrase("How it is measured"), lambda ctx: draw(ctx, "method/method.html")),
 )
 
 
 def run(database: Database, site: Site, clock: Clock) -> None:
     query = {name: st.query_params.get_all(name) for name in st.query_params}
     person = site.sign_in.admit(st.user.to_dict()) if site.sign_in else None
-    visit = Visit(database, site, Address("/", query), clock(), person)
+    ctx = RequestContext(database, site, UrlState("/", query), clock(), person)
     pages = [
-        st.Page(partial(_open, page, visit), title=page.title, url_path=page.path[1:] or None, default=page.path == "/")
+        st.Page(partial(_open, page, ctx), title=page.title, url_path=page.path[1:] or None, default=page.path == "/")
         for page in PAGES
     ]
     st.navigation(pages, position="hidden").run()
 
 
-def _open(page: Page, visit: Visit) -> None:
-    started, visit = time.monotonic(), replace(visit, address=replace(visit.address, path=page.path))
+def _open(page: Page, ctx: RequestContext) -> None:
+    started, ctx = time.monotonic(), replace(ctx, address=replace(ctx.address, path=page.path))
     # The timer rests until the page is drawn: it would start a slow page over, and over again.
-    st.set_page_config(f"{visit.locale.say(page.title)} · Atgarsis", "/own/icon.svg", "wide", run_every=None)
+    st.set_page_config(f"{ctx.locale.say(page.title)} · Atgarsis", "/own/icon.svg", "wide", run_every=None)
     st.html(STYLE)
-    admitted = visit.signed_in or not visit.site.sign_in
+    admitted = ctx.signed_in or not ctx.site.sign_in
     with st.container(key="top"):
-        script = f"document.documentElement.lang = '{visit.locale.language}';\n{NAVIGATION}"
+        script = f"document.documentElement.lang = '{ctx.locale.language}';\n{NAVIGATION}"
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-        draw(visit, "shell/top.html", pages=PAGES if admitted else (), languages=LANGUAGES)
+        draw(ctx, "shell/top.html", pages=PAGES if admitted else (), languages=LANGUAGES)
     if not admitted:
-        welcome.sign_in(visit)
+        welcome.sign_in(ctx)
         return
     with TURNS:
-        changing = _guarded(page, visit)
+        changing = _guarded(page, ctx)
     with st.container(key="foot", horizontal=True, vertical_alignment="center"):
-        draw(visit, "shell/foot.html")
-        if visit.signed_in:
-            st.button(visit.locale.say("Sign out"), type="tertiary", on_click=st.logout)
+        draw(ctx, "shell/foot.html")
+        if ctx.signed_in:
+            st.button(ctx.locale.say("Sign out"), type="tertiary", on_click=st.logout)
     busy = time.monotonic() - started
     st.set_page_config(
         run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / MOST_OF_THE_TIME)
     )
 
 
-def _guarded(page: Page, visit: Visit) -> bool | None:
+def _guarded(page: Page, ctx: RequestContext) -> bool | None:
     """Whether what the page shows is still changing. None while the database is down."""
-    say = visit.locale.say
+    say = ctx.locale.say
     try:
-        return _show(page, visit)
+        return _show(page, ctx)
     except DatabaseDown:
         text = say("Nothing is lost. This page keeps trying, and comes back by itself.")
-        notice(visit, "problem", say("The database is not answering"), text)
+        notice(ctx, "problem", say("The database is not answering"), text)
         return None
-    except BadAddress as error:
-        draw(visit, "shell/bad_address.html", part=str(error))
+    except BadUrl as error:
+        draw(ctx, "shell/bad_address.html", part=str(error))
     except UserError as error:
-        notice(visit, "problem", say("That could not be done"), visit.locale.relay(str(error)))
+        notice(ctx, "problem", say("That could not be done"), ctx.locale.relay(str(error)))
     except Exception:
         log.exception("The page %s failed", page.path)
-        notice(visit, "problem", say("This page could not be shown"), say("The cause is in the dashboard's log."))
+        notice(ctx, "problem", say("This page could not be shown"), say("The cause is in the dashboard's log."))
     return False
 
 
-def _show(page: Page, visit: Visit) -> bool:
-    with visit.database.connection() as conn:
-        state, has_companies = situation(conn, visit), bool(tracked(conn))
+def _show(page: Page, ctx: RequestContext) -> bool:
+    with ctx.database.connection() as conn:
+        state, has_companies = work_status(conn, ctx), bool(tracked(conn))
     # A place of its own keeps the page's widgets where they are when a notice comes or goes.
     with st.container(key="state"):
         draw(
-            visit,
+            ctx,
             "shell/situation.html",
             state=state,
             most_counted=MOST_COUNTED,
             outcome=st.session_state.pop("outcome", None),
         )
     with st.container(key=f"page{page.path.replace('/', '-')}"):
-        (welcome.first_run if page.needs_companies and not has_companies else page.show)(visit)
+        (welcome.first_run if page.needs_companies and not has_companies else page.show)(ctx)
     return state.changing

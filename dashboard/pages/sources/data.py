@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from dashboard.request import Visit
-from scoring.figures.completeness import Coverage, coverage_of
+from dashboard.request import RequestContext
+from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.scope import DAY, Scope, Window, month_of
 from store.crawling import crawls, sources
-from store.crawling.crawls import Run
+from store.crawling.crawls import CrawlRun
 from store.crawling.health import PortalHealth, portal_health
 from store.crawling.sources import Source
 from store.postgres.connection import Connection, snapshot
@@ -15,7 +15,7 @@ from store.scoring import counts, mentions, tones
 from store.scoring.counts import Backlog
 from store.scoring.tones import Rescoring
 from store.worker import requests, runs
-from store.worker.requests import Job, Request
+from store.worker.requests import RequestKind, WorkRequest
 from store.worker.runs import Heartbeat
 
 RUNS = 8
@@ -29,44 +29,44 @@ class Stretch:
 
 
 @dataclass(frozen=True, slots=True)
-class Portal:
+class PortalRow:
     health: PortalHealth
     months: list[list[Stretch]]
     missed: int
     """Days."""
-    runs: list[Run]
+    runs: list[CrawlRun]
     sources: list[Source]
 
 
 @dataclass(frozen=True, slots=True)
-class Sources:
-    portals: list[Portal]
+class SourcesData:
+    portals: list[PortalRow]
     switched_off: list[str]
-    coverage: Coverage
+    coverage: Completeness
     backlog: Backlog
     rescoring: Rescoring | None
     unread: int
     workers: list[Heartbeat]
-    requests: list[Request]
+    requests: list[WorkRequest]
 
 
-def load(conn: Connection, visit: Visit) -> Sources:
+def load(conn: Connection, ctx: RequestContext) -> SourcesData:
     with snapshot(conn):
-        coverage = coverage_of(conn, Scope(visit.today, visit.scope.tool), visit.today)
-        health, version = portal_health(conn, visit.now), tones.shown_version(conn, visit.scope.tool)
-        return Sources(
+        coverage = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
+        health, version = portal_health(conn, ctx.now), tones.shown_version(conn, ctx.scope.tool)
+        return SourcesData(
             [_portal(conn, each, coverage) for each in health if each.enabled],
             [each.name for each in health if not each.enabled],
             coverage,
             counts.backlog(conn, version.id if version else 0),
-            tones.rescoring(conn, visit.scope.tool),
+            tones.rescoring(conn, ctx.scope.tool),
             mentions.waiting(conn),
-            runs.live_workers(conn, visit.now),
-            requests.recent(conn, [Job.CRAWL, Job.ADD_ARTICLE], REQUESTS),
+            runs.live_workers(conn, ctx.now),
+            requests.recent(conn, [RequestKind.CRAWL, RequestKind.ADD_ARTICLE], REQUESTS),
         )
 
 
-def _portal(conn: Connection, health: PortalHealth, coverage: Coverage) -> Portal:
+def _portal(conn: Connection, health: PortalHealth, coverage: Completeness) -> PortalRow:
     missed = {gap.first + ahead * DAY for gap in coverage.gaps[health.name] for ahead in range(gap.days)}
     days = (coverage.window.first + ahead * DAY for ahead in range(coverage.window.days))
     months: dict[Window, list[Stretch]] = {}
@@ -74,4 +74,4 @@ def _portal(conn: Connection, health: PortalHealth, coverage: Coverage) -> Porta
         alike = list(run)
         months.setdefault(month_of(alike[0]), []).append(Stretch(Window(alike[0], alike[-1]), not is_missed))
     latest = crawls.recent_runs(conn, health.name, RUNS)
-    return Portal(health, list(months.values()), len(missed), latest, sources.sources_in_use(conn, health.name))
+    return PortalRow(health, list(months.values()), len(missed), latest, sources.sources_in_use(conn, health.name))

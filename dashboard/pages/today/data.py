@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 
 from dashboard.pages.shared.data import in_group
 from dashboard.pages.shared.paging import Paging, paging
-from dashboard.request import Visit
-from dashboard.url_state import BadAddress
+from dashboard.request import RequestContext
+from dashboard.url_state import BadUrl
 from scoring.figures.brief import FOUND_LATE, Brief, News, brief, quotes
-from scoring.figures.completeness import coverage_of
+from scoring.figures.completeness import completeness_of
 from scoring.figures.scope import Window
 from scoring.figures.sentences import Sentence
-from scoring.validation.tool_accuracy import ToolStanding, tool_standing
+from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import articles
 from store.news.articles import Heading
 from store.postgres.connection import Connection, snapshot
@@ -27,7 +27,7 @@ SPIKE_ARTICLES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Morning:
+class TodayData:
     brief: Brief
     news: list[News]
     """Of this page."""
@@ -37,44 +37,44 @@ class Morning:
     quotes: dict[tuple[int, int], Sentence]
     headings: dict[int, Heading]
     """Of each spike's worst articles."""
-    standing: ToolStanding
+    standing: ToolAccuracy
     reading: bool
     """Whether news of the quiet companies may be among articles that have not been read for them."""
 
 
-def since(visit: Visit) -> datetime:
+def since(ctx: RequestContext) -> datetime:
     """A span back from now, or a time in Vilnius."""
-    asked = visit.address.get("since", "24h")
+    asked = ctx.address.get("since", "24h")
     if asked in SPANS:
-        return visit.now - SPANS[asked]
+        return ctx.now - SPANS[asked]
     try:
         moment = datetime.fromisoformat(asked)
         moment = moment if moment.tzinfo else moment.replace(tzinfo=VILNIUS)
     except ValueError:
-        raise BadAddress("since") from None
-    return min(visit.now, max(visit.now - LONGEST, moment))
+        raise BadUrl("since") from None
+    return min(ctx.now, max(ctx.now - LONGEST, moment))
 
 
-def whole_brief(conn: Connection, visit: Visit) -> Brief:
-    return brief(conn, visit.scope, in_group(conn, visit), since(visit), visit.now)
+def whole_brief(conn: Connection, ctx: RequestContext) -> Brief:
+    return brief(conn, ctx.scope, in_group(conn, ctx), since(ctx), ctx.now)
 
 
-def load(conn: Connection, visit: Visit) -> Morning:
+def load(conn: Connection, ctx: RequestContext) -> TodayData:
     with snapshot(conn):
-        found = whole_brief(conn, visit)
-        page = paging(visit.address, len(found.news), PAGE)
-        news, opened = found.news[page.rows], visit.address.number("open")
+        found = whole_brief(conn, ctx)
+        page = paging(ctx.address, len(found.news), PAGE)
+        news, opened = found.news[page.rows], ctx.address.number("open")
         shown = {each.company.id: MOST_STORIES if each.company.id == opened else STORIES for each in news}
         listed = [item.entry for each in news for item in each.items[: shown[each.company.id]]]
         worst = [article for spike in found.spikes.values() for article in spike.articles[:SPIKE_ARTICLES]]
-        coverage = coverage_of(conn, visit.scope, visit.today, Window(day_of(found.since - FOUND_LATE), visit.today))
-        return Morning(
+        coverage = completeness_of(conn, ctx.scope, ctx.today, Window(day_of(found.since - FOUND_LATE), ctx.today))
+        return TodayData(
             found,
             news,
             shown,
             page,
             quotes(conn, listed, found.scope),
             articles.headings(conn, worst),
-            tool_standing(conn, visit.scope.tool),
+            tool_accuracy(conn, ctx.scope.tool),
             bool(coverage.unread) or any(company.id in coverage.unsearched for company in found.quiet),
         )

@@ -7,30 +7,30 @@ import streamlit as st
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.pages.today import data
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from store.news.companies import tracked
 from store.records import VILNIUS
 
 
-def show(visit: Visit) -> None:
-    say = visit.locale.say
-    with visit.database.connection() as conn:
-        view, companies = data.load(conn, visit), tracked(conn)
-    draw(visit, "today/head.html", view=view)
+def show(ctx: RequestContext) -> None:
+    say = ctx.locale.say
+    with ctx.database.connection() as conn:
+        view, companies = data.load(conn, ctx), tracked(conn)
+    draw(ctx, "today/head.html", view=view)
     with controls.bar():
-        controls.pick_group(visit, companies)
-        asked = visit.address.get("since", "24h")
+        controls.pick_group(ctx, companies)
+        asked = ctx.address.get("since", "24h")
         moment = view.brief.since.astimezone(VILNIUS).replace(minute=0) if asked in data.SPANS else view.brief.since
         spans = {"24h": say("The last 24 hours"), "3d": say("The last 3 days"), "7d": say("The last 7 days")}
         own = f"{moment:%Y-%m-%dT%H:%M}" if asked in spans else asked
-        controls.choose(visit, say("What is new in"), "since", spans | {own: say("Since a time I choose")}, "24h", 210)
+        controls.choose(ctx, say("What is new in"), "since", spans | {own: say("Since a time I choose")}, "24h", 210)
         if asked not in spans:
-            _pick_time(visit, view)
-        controls.more_filters(visit)
-    draw(visit, "today/today.html", view=view, spike_articles=data.SPIKE_ARTICLES)
+            _pick_time(ctx, view)
+        controls.more_filters(ctx)
+    draw(ctx, "today/today.html", view=view, spike_articles=data.SPIKE_ARTICLES)
 
 
-def _pick_time(visit: Visit, view: data.Morning) -> None:
+def _pick_time(ctx: RequestContext, view: data.TodayData) -> None:
     st.session_state["moment"] = view.brief.since.astimezone(VILNIUS).replace(tzinfo=None, second=0, microsecond=0)
 
     def changed() -> None:
@@ -38,11 +38,11 @@ def _pick_time(visit: Visit, view: data.Morning) -> None:
         controls.change_address(since=moment and moment.isoformat(timespec="minutes"))
 
     st.datetime_input(
-        visit.locale.say("Since"),
-        min_value=visit.today - data.LONGEST,
-        max_value=visit.today,
+        ctx.locale.say("Since"),
+        min_value=ctx.today - data.LONGEST,
+        max_value=ctx.today,
         step=timedelta(minutes=30),
-        format=controls.date_style(visit),
+        format=controls.date_style(ctx),
         width=200,
         key="moment",
         on_change=changed,

@@ -7,31 +7,31 @@ from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared.data import in_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.presentation.palette import SERIES
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.figures.estimates import Estimate
 from scoring.validation.error_rates import ErrorRates, error_rates
-from scoring.validation.report import Pairs, Report, report
+from scoring.validation.report import Pairs, StudyReport, report
 from scoring.validation.team import Spread, spreads, team_study
-from scoring.validation.tool_accuracy import ToolStanding, tool_standing
+from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.postgres.connection import Connection, snapshot
 from store.review import coding
 from store.worker import requests
-from store.worker.requests import Job, Request
+from store.worker.requests import RequestKind, WorkRequest
 
 COMPANIES_A_PAGE = 25
 
 
 @dataclass(frozen=True, slots=True)
-class Validation:
-    report: Report
+class ValidationData:
+    report: StudyReport
     has_imported: bool
-    standings: dict[str, ToolStanding]
+    standings: dict[str, ToolAccuracy]
     rates: ErrorRates
     """Of the tool that is looked at."""
     spreads: list[Spread]
     paging: Paging
     colours: dict[str, str]
-    request: Request | None
+    request: WorkRequest | None
     """The last one for scoring the coded texts."""
 
     @property
@@ -52,40 +52,40 @@ class Validation:
         return any(tool.items < self.report.coded for tool in self.report.tools.values())
 
 
-def is_imported(visit: Visit) -> bool:
+def is_imported(ctx: RequestContext) -> bool:
     """Texts from files are reported apart from the random sample."""
-    return visit.address.choice("sample", ("random", "imported")) == "imported"
+    return ctx.address.choice("sample", ("random", "imported")) == "imported"
 
 
-def _report(conn: Connection, visit: Visit) -> tuple[Report, bool]:
-    items = coding.items(conn, chosen_unit(visit))
-    chosen = [item for item in items if (item.article is None) == is_imported(visit)]
-    return report(team_study(conn, chosen, visit.site.tools)), any(item.article is None for item in items)
+def _report(conn: Connection, ctx: RequestContext) -> tuple[StudyReport, bool]:
+    items = coding.items(conn, chosen_unit(ctx))
+    chosen = [item for item in items if (item.article is None) == is_imported(ctx)]
+    return report(team_study(conn, chosen, ctx.site.tools)), any(item.article is None for item in items)
 
 
-def load(conn: Connection, visit: Visit) -> Validation:
-    tools = visit.site.tools
+def load(conn: Connection, ctx: RequestContext) -> ValidationData:
+    tools = ctx.site.tools
     with snapshot(conn):
-        moved = spreads(conn, visit.scope, in_group(conn, visit), tools) if len(tools) > 1 else []
-        return Validation(
-            *_report(conn, visit),
-            {tool: tool_standing(conn, tool) for tool in tools},
-            error_rates(conn, visit.scope.tool),
+        moved = spreads(conn, ctx.scope, in_group(conn, ctx), tools) if len(tools) > 1 else []
+        return ValidationData(
+            *_report(conn, ctx),
+            {tool: tool_accuracy(conn, tool) for tool in tools},
+            error_rates(conn, ctx.scope.tool),
             moved,
-            paging(visit.address, len(moved), COMPANIES_A_PAGE),
+            paging(ctx.address, len(moved), COMPANIES_A_PAGE),
             {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
-            next(iter(requests.recent(conn, [Job.VALIDATE], 1)), None),
+            next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
         )
 
 
-def measures(conn: Connection, visit: Visit) -> Table:
+def measures(conn: Connection, ctx: RequestContext) -> Table:
     numbers = ("alpha", "alpha_low", "alpha_high", "precision_weighted", "recall_weighted", "f1_weighted")
     rows = (
         (
             *(name, tool.items, found.verdict, found.alpha, found.low, found.high),
             *(tool.weighted.precision, tool.weighted.recall, tool.weighted.f1),
         )
-        for name, tool in _report(conn, visit)[0].tools.items()
+        for name, tool in _report(conn, ctx)[0].tools.items()
         if (found := tool.agreement)
     )
     return Table("validation", {"tool": TEXT, "items": WHOLE, "verdict": TEXT} | dict.fromkeys(numbers, PRECISE), rows)

@@ -4,39 +4,39 @@ import streamlit as st
 
 from dashboard.pages.shared.controls import act, draw
 from dashboard.pages.shared.data import groups_of
-from dashboard.request import Visit
+from dashboard.request import RequestContext
 from scoring.companies.importing import add_companies
 from scoring.companies.starter import starter_companies
 
 
-def sign_in(visit: Visit) -> None:
-    say, refused = visit.locale.say, bool(st.user.get("is_logged_in"))
-    draw(visit, "welcome/sign_in.html", refused=refused, email=st.user.get("email"))
+def sign_in(ctx: RequestContext) -> None:
+    say, refused = ctx.locale.say, bool(st.user.get("is_logged_in"))
+    draw(ctx, "welcome/sign_in.html", refused=refused, email=st.user.get("email"))
     if refused:
         st.button(say("Use another account"), on_click=st.logout)
     else:
         st.button(say("Sign in"), type="primary", on_click=st.login)
 
 
-def first_run(visit: Visit) -> None:
-    draw(visit, "welcome/welcome.html")
-    if visit.can_edit:
-        offer_starter_list(visit)
+def first_run(ctx: RequestContext) -> None:
+    draw(ctx, "welcome/welcome.html")
+    if ctx.can_edit:
+        offer_starter_list(ctx)
 
 
-def offer_starter_list(visit: Visit) -> None:
-    locale, offered = visit.locale, starter_companies()
+def offer_starter_list(ctx: RequestContext) -> None:
+    locale, offered = ctx.locale, starter_companies()
     sectors = groups_of(offered)
     with st.container(key="card-starter"):
-        draw(visit, "welcome/starter.html", offered=offered)
+        draw(ctx, "welcome/starter.html", offered=offered)
         wanted = st.pills(locale.say("Sectors"), sectors, selection_mode="multi", default=sectors, wrap=True)
         chosen = [company for company in offered if set(company.groups) & set(wanted)]
 
         def add() -> str:
-            with visit.database.connection() as conn:
+            with ctx.database.connection() as conn:
                 add_companies(conn, chosen)
             return locale.say("Added. Their articles are being looked up.")
 
         label = locale.plural("Track {n} company", "Track {n} companies", len(chosen))
         if st.button(label, type="primary", disabled=not chosen, key="starter"):
-            act(visit, add, do=None)
+            act(ctx, add, do=None)

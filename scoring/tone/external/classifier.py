@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from scoring.tone.fingerprints import fingerprint, frozen
+from scoring.tone.fingerprints import computed_once, fingerprint
 from scoring.tone.labels import named_tone
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import Passage, ToolUnavailable
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 WINDOW = 512
 BATCH = 16
@@ -41,16 +41,16 @@ class ClassifierTool:
         source = files or (self._checkpoint.model, self._checkpoint.revision)
         return fingerprint("classifier 1", source, dict(self._checkpoint.labels))
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         _ = self._loaded
         texts = sorted({passage.text for passage in passages if passage.text.strip()}, key=lambda t: (len(t), t))
-        judged: dict[str, Judgement] = {}
+        judged: dict[str, Prediction] = {}
         for start in range(0, len(texts), BATCH):
             batch = texts[start : start + BATCH]
             judged.update(zip(batch, self._classify(batch), strict=True))
-        return [judged.get(passage.text, Judgement(Tone.NEUTRAL, 0.0)) for passage in passages]
+        return [judged.get(passage.text, Prediction(Tone.NEUTRAL, 0.0)) for passage in passages]
 
-    def _classify(self, texts: list[str]) -> list[Judgement]:
+    def _classify(self, texts: list[str]) -> list[Prediction]:
         import torch
 
         tokenizer, model, tones = self._loaded
@@ -61,7 +61,7 @@ class ClassifierTool:
             shares = model(**inputs.to(model.device)).logits.float().softmax(-1).cpu()
         folded = shares @ torch.tensor([[float(own == tone) for tone in Tone] for own in tones])
         return [
-            Judgement(Tone(best - 1), positive - negative, (negative, neutral, positive))
+            Prediction(Tone(best - 1), positive - negative, (negative, neutral, positive))
             for best, (negative, neutral, positive) in zip(folded.argmax(-1).tolist(), folded.tolist(), strict=True)
         ]
 
@@ -105,7 +105,7 @@ class ClassifierTool:
 
         if Path(model).expanduser().is_absolute() or model.startswith("."):
             raise self._unavailable("is not a folder with a config.json.")
-        commit = frozen(self._frozen, self.version, latest)
+        commit = computed_once(self._frozen, self.version, latest)
         return model, {"revision": commit, "local_files_only": offline, "trust_remote_code": False}
 
     def _tones(self, labels: Mapping[int, str]) -> list[Tone]:

@@ -10,7 +10,7 @@ from scoring.tone.external.translation import Translator
 from scoring.tone.fingerprints import fingerprint
 from scoring.tone.tool import Passage, ToolUnavailable
 from store.errors import UserError
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 # A translation may come back as two sentences, and must still get one label.
 PROPERTIES = {
@@ -20,7 +20,7 @@ PROPERTIES = {
 }
 FOLDED = {"0": Tone.NEGATIVE, "1": Tone.NEGATIVE, "2": Tone.NEUTRAL, "3": Tone.POSITIVE, "4": Tone.POSITIVE}
 PROBE = "This is a test."
-NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0)
+NOTHING_SAID = Prediction(Tone.NEUTRAL, 0.0)
 
 
 class CoreNlpTool:
@@ -36,7 +36,7 @@ class CoreNlpTool:
         self._auth = (address.username, address.password) if address.userinfo else None
         self.version = fingerprint("corenlp 1", str(self._url), translator.url, translator.language)
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         texts = list(dict.fromkeys(passage.text for passage in passages if passage.text.strip()))
         if not texts:
             return [NOTHING_SAID] * len(passages)
@@ -51,7 +51,7 @@ class CoreNlpTool:
         if not (response := self._post(client, PROBE)).is_success:
             raise ToolUnavailable(f"CoreNLP at {self._server} is not working: {_reason(response)}")
 
-    def _judge(self, client: httpx.Client, english: str) -> Judgement:
+    def _judge(self, client: httpx.Client, english: str) -> Prediction:
         response = self._post(client, english)
         if not response.is_success:
             # If the server is sound, the sentence is at fault, and must not hold up all the others.
@@ -63,7 +63,7 @@ class CoreNlpTool:
             (sentence,) = sentences
             very_bad, bad, neutral, good, very_good = map(float, sentence["sentimentDistribution"])
             shares = very_bad + bad, neutral, good + very_good
-            return Judgement(FOLDED[sentence["sentimentValue"]], shares[2] - shares[0], shares)
+            return Prediction(FOLDED[sentence["sentimentValue"]], shares[2] - shares[0], shares)
         except (ValueError, KeyError, TypeError):
             raise ToolUnavailable(f"The server at {self._server} does not answer as CoreNLP does.") from None
 

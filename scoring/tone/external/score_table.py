@@ -12,10 +12,10 @@ from scoring.tone.labels import read_score
 from scoring.tone.scales import Scale, are_labels
 from scoring.tone.tool import Passage
 from store.errors import UserError
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 
-class OutsideTool:
+class ScoreTableTool:
     """Scores that are not labels are z-scored over the table."""
 
     reads_target = False
@@ -33,10 +33,10 @@ class OutsideTool:
         tones = scores if are_labels(scores) else Scale.of(scores).tones(scores)
         self.name, self.version, self._file = name, fingerprint("table 1", found), file
         self._judged = {
-            text: Judgement(Tone(int(tone)), float(found[text])) for text, tone in zip(found, tones, strict=True)
+            text: Prediction(Tone(int(tone)), float(found[text])) for text, tone in zip(found, tones, strict=True)
         }
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         for passage in passages:
             if normalised(passage.text) not in self._judged:
                 raise UserError(f"{self._file.name} has no score for {passage.text[:80]!r}.")

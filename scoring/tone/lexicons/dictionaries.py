@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from scoring.tone.fingerprints import fingerprint
-from scoring.tone.lexicons.word_list import Hit, WordList, words_of
+from scoring.tone.lexicons.word_list import WordList, WordMatch, words_of
 from scoring.tone.tool import Passage
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 NEGATION_REACH = 2
 _CLAUSE_END = re.compile(r"[,;:.!?]\s")
@@ -30,10 +30,10 @@ class DictionaryTool:
     def __init__(self, name: str, score: Callable[[str], float], *inputs: object) -> None:
         self.name, self.version, self._score = name, fingerprint("dictionary 1", *inputs), score
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         # Rounded, or polarities that cancel out would leave a sign behind.
         scores = (round(self._score(passage.text), 9) for passage in passages)
-        return [Judgement(Tone((score > 0) - (score < 0)), score) for score in scores]
+        return [Prediction(Tone((score > 0) - (score < 0)), score) for score in scores]
 
 
 def count(listed: WordList, text: str) -> float:
@@ -75,7 +75,7 @@ def clauses(text: str) -> Iterable[list[str]]:
     return map(words_of, _CLAUSE_END.split(text))
 
 
-def with_negation(listed: WordList, modifiers: Modifiers, words: Sequence[str]) -> Iterator[tuple[Hit, bool]]:
+def with_negation(listed: WordList, modifiers: Modifiers, words: Sequence[str]) -> Iterator[tuple[WordMatch, bool]]:
     """The entries in a clause, and whether each is negated: by a word just before it, or by a prefix (ne-augo)."""
     bare = list(words)
     for position, word in enumerate(words):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 Entry = tuple[str, float]
 
 
-class Hit(NamedTuple):
+class WordMatch(NamedTuple):
     start: int
     end: int
     """Positions of words, as in `words[start:end]`."""
@@ -37,7 +37,7 @@ class WordList:
             self._by_start.setdefault(letters + wildcard, []).append(words)
         self._stem_lengths = sorted({len(start) - 1 for start in self._by_start if start.endswith("*")})
 
-    def find(self, words: Sequence[str]) -> Iterator[Hit]:
+    def find(self, words: Sequence[str]) -> Iterator[WordMatch]:
         position = 0
         while position < len(words):
             hit = self.at(words, position)
@@ -45,7 +45,7 @@ class WordList:
                 yield hit
             position = hit.end if hit else position + 1
 
-    def at(self, words: Sequence[str], position: int) -> Hit | None:
+    def at(self, words: Sequence[str], position: int) -> WordMatch | None:
         word = words[position]
         starts = [word, *(f"{word[:length]}*" for length in self._stem_lengths if length <= len(word))]
         fitting = (
@@ -56,7 +56,7 @@ class WordList:
             and all(map(fnmatchcase, words[position : position + len(entry)], entry))
         )
         best = max(fitting, key=_specificity, default=None)
-        return Hit(position, position + len(best), self.values[best]) if best else None
+        return WordMatch(position, position + len(best), self.values[best]) if best else None
 
 
 def _specificity(entry: tuple[str, ...]) -> tuple[int, int, int]:

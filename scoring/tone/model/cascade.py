@@ -17,12 +17,12 @@ from scoring.tone.model.network import Network
 from scoring.tone.model.stems import stem_probabilities
 from scoring.tone.model.tokens import Tokens, load_tokenizer, tokenize, windows
 from scoring.tone.tool import Passage
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 LARGE_SHARE = 0.8
 LARGE_NEEDS_TOKENS = 8
 """The large model takes anything shorter, even "Pajamos augo.", for a neutral fragment."""
-NOTHING_SAID = Judgement(Tone.NEUTRAL, 0.0, (0.0, 1.0, 0.0))
+NOTHING_SAID = Prediction(Tone.NEUTRAL, 0.0, (0.0, 1.0, 0.0))
 
 
 def doubt(sentence: Tokens, odds: Tensor) -> float:
@@ -55,7 +55,7 @@ class Cascade:
     def parts(self, passage: Passage) -> list[Tokens]:
         return windows(tokenize(self._tokenizer, mask_names(passage.text, [passage.target] if passage.target else [])))
 
-    def judge(self, passages: Sequence[Passage], rules: Rules) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage], rules: Rules) -> list[Prediction]:
         parts = {passage: self.parts(passage) for passage in dict.fromkeys(passages)}
         found = self.small.probabilities(part for each in parts.values() for part in each)
         if helped := [part for part in found if _rule(rules, part).stem_share]:
@@ -74,7 +74,7 @@ def _rule(rules: Rules, part: Tokens) -> Rule:
     return rules.company if part.targets else rules.sentence
 
 
-def _judgement(parts: Sequence[Tensor], rule: Rule) -> Judgement:
+def _judgement(parts: Sequence[Tensor], rule: Rule) -> Prediction:
     odds = parts[0]
     if len(parts) > 1:
         # A part counts by how much tone it has, so that a long list cannot drown the point of its sentence.
@@ -82,4 +82,4 @@ def _judgement(parts: Sequence[Tensor], rule: Rule) -> Judgement:
         weights = (1 - stacked[:, 1]) ** 4 + 1e-12
         odds = weights @ stacked / weights.sum()
     negative, neutral, positive = odds.tolist()
-    return Judgement(rule.tone(positive - negative), positive - negative, (negative, neutral, positive))
+    return Prediction(rule.tone(positive - negative), positive - negative, (negative, neutral, positive))

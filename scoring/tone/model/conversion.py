@@ -16,7 +16,7 @@ from torch import Tensor
 from scoring.tone.model.encoder import ReadBase
 from scoring.tone.model.hardware import Hardware
 from scoring.tone.model.manifest import READING
-from scoring.tone.model.matmul import Dense, int8_multiplier, multiplier, to_int8
+from scoring.tone.model.matmul import Dense, int8_matmul_for, matmul_for, to_int8
 
 Weights = Mapping[str, Tensor]
 
@@ -39,8 +39,8 @@ class Converter:
     def dense(self, name: str, read: ReadBase) -> Dense:
         parts = self._cached(self.cache, name, read) if self.cache else self._converted(name, read)
         if "steps" in parts:
-            return int8_multiplier(**parts)
-        return multiplier(parts["weight"].to(self.hardware.device), parts["bias"].to(self.hardware.device))
+            return int8_matmul_for(**parts)
+        return matmul_for(parts["weight"].to(self.hardware.device), parts["bias"].to(self.hardware.device))
 
     def _is_int8(self, name: str) -> bool:
         return self.hardware.int8 and f"{name}_spread" in self.weights

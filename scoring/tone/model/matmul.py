@@ -14,7 +14,7 @@ def has_onednn() -> bool:
     return bool(torch.backends.mkldnn.is_available()) and torch.backends.cpu.get_cpu_capability().startswith("AVX")  # type: ignore[no-untyped-call]
 
 
-def multiplier(weight: Tensor, bias: Tensor | None) -> Dense:
+def matmul_for(weight: Tensor, bias: Tensor | None) -> Dense:
     if weight.is_cpu and has_onednn():
         # `linear` would rearrange a bfloat16 weight on every call, and in float32 it is half as fast on AMD.
         packed = torch.ops.mkldnn._reorder_linear_weight(weight, USUAL_ROWS)
@@ -40,7 +40,7 @@ def to_int8(weight: Tensor, bias: Tensor, centre: Tensor, spread: Tensor) -> dic
     }
 
 
-def int8_multiplier(weight: Tensor, steps: Tensor, bias: Tensor, shrink: Tensor, shift: Tensor) -> Dense:
+def int8_matmul_for(weight: Tensor, steps: Tensor, bias: Tensor, shrink: Tensor, shift: Tensor) -> Dense:
     """Each row gets its own scale, so no sentence affects another."""
     packed = torch.ops.onednn.qlinear_prepack(weight, [USUAL_ROWS, len(shift)])
     no_offsets, middle = torch.zeros(len(steps), dtype=torch.long), torch.tensor(128.5)
@@ -60,5 +60,5 @@ def int8_multiplier(weight: Tensor, steps: Tensor, bias: Tensor, shrink: Tensor,
 def int8_is_exact() -> bool:
     """Without VNNI instructions, oneDNN silently clips the sums of large products."""
     ones = torch.ones(64, 64)
-    multiply = int8_multiplier(**to_int8(ones, torch.zeros(64), centre=torch.zeros(64), spread=torch.ones(64)))
+    multiply = int8_matmul_for(**to_int8(ones, torch.zeros(64), centre=torch.zeros(64), spread=torch.ones(64)))
     return torch.allclose(multiply(ones), ones @ ones, rtol=0.01)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scoring.tone.model import manifest
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import Passage
-from store.records import Judgement
+from store.records import Prediction
 
 if TYPE_CHECKING:
     from scoring.tone.model.cascade import Cascade
@@ -30,5 +30,5 @@ class TrainedTool:
 
         return Cascade(self._weights, self._options)
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
-        return self._cascade.judge(passages, self._rules)
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
+        return self._cascade.predict(passages, self._rules)

@@ -7,7 +7,7 @@ from typing import Any
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.model.tokens import WINDOW, even_parts
 from scoring.tone.tool import Passage
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 
 MODEL = HubModel(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
@@ -42,7 +42,7 @@ class ZeroShotTool:
         )
         return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model
 
-    def judge(self, passages: Sequence[Passage]) -> list[Judgement]:
+    def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         tokenizer, _ = self._loaded
         windows = {
             text: even_parts(tokenizer.encode(text, add_special_tokens=False, verbose=False), WINDOW)
@@ -55,7 +55,7 @@ class ZeroShotTool:
             positive, negative = (self._entailment(batch, hypothesis) for hypothesis in HYPOTHESES)
             scores.update(zip(batch, (positive - negative).tolist(), strict=True))
         strongest = (max((scores[ids] for ids in windows[p.text]), key=abs, default=0.0) for p in passages)
-        return [Judgement(Tone((score > CUT) - (score < -CUT)), score) for score in strongest]
+        return [Prediction(Tone((score > CUT) - (score < -CUT)), score) for score in strongest]
 
     def _entailment(self, premises: Sequence[tuple[int, ...]], hypothesis: str) -> Any:
         import torch

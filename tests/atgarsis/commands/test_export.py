@@ -12,16 +12,16 @@ import openpyxl
 import pytest
 
 from atgarsis.commands.export import Length
-from dashboard.exports.registry import BUILDERS, POOLED, Order, build
+from dashboard.exports.registry import BUILDERS, POOLED, ExportRequest, build
 from dashboard.exports.table import Format, TableName
 from dashboard.exports.writing import stream
 from scoring.companies.editing import choose_companies
 from scoring.figures.scope import LENGTHS
 from scoring.pipeline.corrections import correct
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.postgres.connection import connect
 from store.records import Tone
-from store.review.corrections import Correction, Kind, Signature
+from store.review.corrections import Correction, CorrectionKind, Signature
 from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
 FIXED = (
@@ -49,7 +49,7 @@ def url(new_database):
             article("Žarkana seniai", BAD, published="2025-01-02 23:59"),
         )
         signed = Signature("Ona", NOW, "ironija")
-        correct(conn, Correction(shared, Kind.TONE, signed, sentence=PLAIN, tone=Tone.POSITIVE))
+        correct(conn, Correction(shared, CorrectionKind.TONE, signed, sentence=PLAIN, tone=Tone.POSITIVE))
     return url
 
 
@@ -70,7 +70,7 @@ def rows(text):
 def table(url):
     def read(kind, names=(), scope=SCOPE, **more):
         with connect(url) as conn:
-            built = build(conn, kind, Order(scope, choose_companies(conn, names), NOW.date(), **more))
+            built = build(conn, kind, ExportRequest(scope, choose_companies(conn, names), NOW.date(), **more))
             return rows(b"".join(stream(built, Format.CSV)).decode())
 
     return read
@@ -188,7 +188,7 @@ def test_a_mistake_is_named_and_spares_the_file(cli, url, tmp_path, arguments, m
 
 def test_unfinished_work_is_reported(cli, conn, database_url):
     track(conn, "Žarkana")
-    admit(conn, [article("Žarkana", GOOD)], NOW)
+    ingest_articles(conn, [article("Žarkana", GOOD)], NOW)
     done = cli("export", "companies", DATABASE_URL=database_url)
     assert "not yet matched to companies: 1" in done.stderr
     assert pick(rows(done.stdout)[0], "articles ari") == ["0", ""]
@@ -210,7 +210,7 @@ def test_a_closed_pipe_is_quiet_and_no_model_is_loaded(url):
 
 @pytest.mark.parametrize("names", [[], ["Žarkana"]], ids=["no companies", "no articles"])
 def test_every_table_of_an_empty_database_has_its_headings(conn, names):
-    order = Order(SCOPE, [track(conn, name) for name in names], NOW.date())
+    order = ExportRequest(SCOPE, [track(conn, name) for name in names], NOW.date())
     for kind, pool in [*((kind, None) for kind in BUILDERS), *((kind, "all") for kind in POOLED)]:
         content = b"".join(stream(build(conn, kind, replace(order, pool=pool)), Format.XLSX))
         assert openpyxl.load_workbook(io.BytesIO(content))[kind]["A1"].value == "company"

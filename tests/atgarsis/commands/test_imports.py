@@ -10,7 +10,7 @@ from atgarsis.operations.article_import import read_articles, store_articles
 from scoring.companies.editing import save_company
 from scoring.companies.importing import import_companies
 from scoring.language.tables import Upload
-from scoring.pipeline.ingest import Outcome, admit
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles
 from store.errors import UserError
 from store.news import articles, companies
 from store.records import VILNIUS, Company
@@ -47,7 +47,7 @@ def test_companies_from_lithuanian_excel_import_once(cli, conn, database_url, fi
 
 def test_importing_a_company_again_keeps_the_analysts_work(conn):
     edited = save_company(conn, Company("Zentra", ("ZNT",), ("ryšys",), ("krepšinis",), ("Ryšiai",), archived=True))
-    assert import_companies(conn, upload("name;aliases;group\nUAB ZENTRA;znt|Zen;\n")) == {Outcome.REVISED: 1}
+    assert import_companies(conn, upload("name;aliases;group\nUAB ZENTRA;znt|Zen;\n")) == {SaveOutcome.REVISED: 1}
     assert companies.every(conn) == [replace(edited, aliases=("ZNT", "Zen"))]
 
 
@@ -73,7 +73,7 @@ def test_articles_import_once_and_the_last_row_for_an_address_stands(cli, conn, 
         ("example.lt", datetime(2026, 3, 5, 9, 15, tzinfo=VILNIUS), "Nauja", "Naujas tekstas."),
         ("example.lt", datetime(2026, 7, 1, 14, 30, tzinfo=VILNIUS), "", "Pirma.\nAntra; ilgesnė."),
     ]
-    assert import_articles(conn, file) == {Outcome.UNCHANGED: 2}
+    assert import_articles(conn, file) == {SaveOutcome.UNCHANGED: 2}
     assert stored(conn) == before
 
 
@@ -97,10 +97,10 @@ def test_an_import_keeps_what_the_crawler_knew(conn, file):
     [given] = read_articles(file, {}, "lt").articles
     noon = given.published.replace(hour=12)
     crawled = replace(given, published=noon, title="Orai", text="Lijo.", author="Redakcija", sponsored=True)
-    admit(conn, [replace(crawled, paywalled=True)], NOW)
-    assert import_articles(conn, file) == {Outcome.REVISED: 1}
+    ingest_articles(conn, [replace(crawled, paywalled=True)], NOW)
+    assert import_articles(conn, file) == {SaveOutcome.REVISED: 1}
     assert [each.article for each in stored(conn)] == [replace(crawled, text=given.text)]
-    assert import_articles(conn, file) == {Outcome.UNCHANGED: 1}
+    assert import_articles(conn, file) == {SaveOutcome.UNCHANGED: 1}
 
 
 def test_an_excerpt_does_not_replace_a_crawled_text_but_does_an_imported_one(conn, file):
@@ -113,7 +113,7 @@ def test_an_excerpt_does_not_replace_a_crawled_text_but_does_an_imported_one(con
         [crawled.portal, crawled.key, crawled.url],
     )
     file.write_text(rows.format("Lijo."))
-    assert import_articles(conn, file) == {Outcome.UNCHANGED: 1, Outcome.REVISED: 1}
+    assert import_articles(conn, file) == {SaveOutcome.UNCHANGED: 1, SaveOutcome.REVISED: 1}
     assert [each.article.text for each in stored(conn)] == ["Lijo. Paskui snigo.", "Lijo."]
 
 
@@ -122,4 +122,4 @@ def test_a_title_repeated_above_the_text_is_stored_once(conn, file):
     file.write_text(f"url,published,title,text\n{rows}")
     import_articles(conn, file)
     assert [each.article.text for each in stored(conn)] == ["Lijo.", "Orai"]
-    assert import_articles(conn, file) == {Outcome.UNCHANGED: 2}
+    assert import_articles(conn, file) == {SaveOutcome.UNCHANGED: 2}

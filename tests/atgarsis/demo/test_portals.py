@@ -12,7 +12,7 @@ from atgarsis.demo import demo_companies, serve_demo
 from atgarsis.demo.publications import publish, read_stories
 from crawler.portals.definition import read_portal
 from scoring.companies.editing import save_company
-from scoring.figures.completeness import coverage_of
+from scoring.figures.completeness import completeness_of
 from scoring.figures.scope import Scope
 from scoring.language.sentences import split
 from scoring.pipeline.match import match_next
@@ -81,7 +81,7 @@ def test_the_crawler_stores_the_demo_as_written(cli, home, conn, database_url):
     )
 
     today = now.astimezone(VILNIUS).date()
-    assert not any(coverage_of(conn, Scope(today, "any"), today).gaps[name] for name in names)
+    assert not any(completeness_of(conn, Scope(today, "any"), today).gaps[name] for name in names)
 
     copies = conn.execute("SELECT array_agg(title) FROM articles GROUP BY story")
     assert sorted(sorted(titles) for (titles,) in copies) == sorted(

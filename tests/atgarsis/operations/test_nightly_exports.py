@@ -5,7 +5,7 @@ import pytest
 
 from atgarsis.settings import Settings
 from atgarsis.worker import schedule
-from atgarsis.worker.maintenance import Chores
+from atgarsis.worker.maintenance import Maintenance
 from store.worker import runs
 from tests.invented_news import GOOD, NOW, article, publish, track
 
@@ -18,7 +18,7 @@ def night(conn, database, home):
 
     def chores(**settings):
         given = Settings(home=home, tone_tools="keywords", **settings)
-        Chores(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).take_turn()
+        Maintenance(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).take_turn()
         return runs.last_finished(conn, schedule.EXPORT)
 
     return chores

@@ -6,14 +6,14 @@ from types import SimpleNamespace
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from atgarsis.operations.status import NAMES, Level, examine
+from atgarsis.operations.status import NAMES, Level, run_checks
 from atgarsis.settings import Settings
 from atgarsis.wiring.database import now
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.crawling import crawls, health, portals
 from store.crawling.crawls import CrawlKind
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
 from store.worker import alerts, runs
 from tests.crawler.loopback import LoopbackPortal
 from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, publish, track
@@ -27,7 +27,7 @@ def status(home, database_url, monkeypatch):
 
     def ask(now=NOW, crawled="", free=10**11):
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
-        found = examine(Settings(home=home, database_url=database_url, portals=crawled), now, NAMES)
+        found = run_checks(Settings(home=home, database_url=database_url, portals=crawled), now, NAMES)
         assert all(each.advice for _, each in found if each.level is Level.FAILING)
         worst_last = sorted(found, key=lambda pair: pair[1].level)
         return {name: f"{each.level.name.lower()}: {each.summary}" for name, each in worst_last if each.level}
@@ -70,7 +70,7 @@ def test_a_database_out_of_reach_is_a_finding_without_its_password(cli, tmp_path
 def test_with_no_portals_nothing_is_stale_but_articles_left_unscored(status, conn):
     assert levels(status()) == {"worker": "warning"}
     track(conn, "Zentvo")
-    admit(conn, [article("Zentvo", GOOD)], NOW)
+    ingest_articles(conn, [article("Zentvo", GOOD)], NOW)
     assert levels(status()) == {"worker": "warning", "scoring": "warning"}
     assert levels(status(NOW + 3 * HOUR)) == {"worker": "warning", "scoring": "failing"}
     beat(conn, NOW + 3 * HOUR)
@@ -80,7 +80,7 @@ def test_with_no_portals_nothing_is_stale_but_articles_left_unscored(status, con
 def test_a_new_versions_backlog_is_told_and_so_is_its_failure_until_a_retry(status, conn, cli, home, database_url):
     def scoring():
         settings = Settings(home=home, database_url=database_url, tone_tools="keywords")
-        return [(each.level, each.summary) for _, each in examine(settings, NOW, ["scoring"])]
+        return [(each.level, each.summary) for _, each in run_checks(settings, NOW, ["scoring"])]
 
     track(conn, "Zentvo")
     publish(conn, article("Zentvo", BAD), article("Zentvo vėl", BAD))
@@ -111,8 +111,8 @@ def test_a_running_workers_portals_count_not_the_askers(status, conn):
     portals.mirror(conn, {"lrt": "", "delfi": "", "vz": ""}, {"lrt", "delfi"})
     crawls.begin(conn, "lrt", CrawlKind.NIGHTLY, NOW)
     assert status()["crawl"] == "warning: The first crawl is under way."
-    health.save_verdict(conn, "lrt", Verdict(State.OK), NOW)
-    health.save_verdict(conn, "delfi", Verdict(State.FAILING, Trouble.BLOCKED, "403"), NOW)
+    health.save_diagnosis(conn, "lrt", Diagnosis(HealthState.OK), NOW)
+    health.save_diagnosis(conn, "delfi", Diagnosis(HealthState.FAILING, FailureCode.BLOCKED, "403"), NOW)
     assert status(crawled="vz") == {"portals": "failing: delfi: The portal refuses this crawler (403)."}
     beat(conn, NOW + 3 * HOUR)
     assert status(NOW + 3 * HOUR)["crawl"].startswith("failing: Stale: the last successful crawl ended 2027-01-02T12")
@@ -121,7 +121,7 @@ def test_a_running_workers_portals_count_not_the_askers(status, conn):
 def test_a_failed_backup_and_alert_show_until_the_next_works(status, conn):
     beat(conn)
     runs.finish(conn, runs.start(conn, "nightly", NOW - 3 * HOUR), NOW - 3 * HOUR)
-    for hours, error, state in ((2, "No room.", alerts.State.ABANDONED), (1, None, alerts.State.SENT)):
+    for hours, error, state in ((2, "No room.", alerts.DeliveryState.ABANDONED), (1, None, alerts.DeliveryState.SENT)):
         then = NOW - hours * HOUR
         runs.finish(conn, runs.start(conn, "backup", then), then, error)
         alerts.add(conn, str(hours), {}, ["webhook"], then)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from crawler import limits
 from crawler.discovery.listing_dates import month_in_name, parse_time
-from crawler.discovery.listings import BadListing, Entry, read_listing
+from crawler.discovery.listings import BadListing, ListingEntry, read_listing
 from crawler.fetching.client import retry_after
 from store.records import day_of
 
@@ -35,22 +35,24 @@ def entries(body):
 
 def test_a_sloppy_news_sitemap():
     assert entries(NEWS) == [
-        Entry("https://example.lt/a?x=1&y=2&z=3", published=utc(2025, 3, 1, 10)),
-        Entry("https://example.lt/b", modified=utc(2025, 3, 1, 21, 59, 59)),
-        Entry("https://example.lt/c"),
+        ListingEntry("https://example.lt/a?x=1&y=2&z=3", published=utc(2025, 3, 1, 10)),
+        ListingEntry("https://example.lt/b", modified=utc(2025, 3, 1, 21, 59, 59)),
+        ListingEntry("https://example.lt/c"),
     ]
 
 
 def test_a_sitemap_of_plain_lines():
-    assert entries(b"https://example.lt/a\r\nhttps://example.lt/b") == [Entry(f"https://example.lt/{x}") for x in "ab"]
+    assert entries(b"https://example.lt/a\r\nhttps://example.lt/b") == [
+        ListingEntry(f"https://example.lt/{x}") for x in "ab"
+    ]
 
 
 def test_a_feeds_time_with_no_zone_is_vilniuss_and_updated_is_not_published():
     rss = b"<rss><channel><item><link>/a</link><pubDate>Tue, 01 Jul 2025 01:00:00</pubDate></item></channel></rss>"
     atom = b"""<feed xmlns="http://www.w3.org/2005/Atom">
                <entry><link href="/a"/><updated>2025-07-01T01:00:00Z</updated></entry></feed>"""
-    assert entries(rss) == [Entry("https://example.lt/a", published=utc(2025, 6, 30, 22))]
-    assert entries(atom) == [Entry("https://example.lt/a", modified=utc(2025, 7, 1, 1))]
+    assert entries(rss) == [ListingEntry("https://example.lt/a", published=utc(2025, 6, 30, 22))]
+    assert entries(atom) == [ListingEntry("https://example.lt/a", modified=utc(2025, 7, 1, 1))]
 
 
 def test_entities_neither_read_files_nor_multiply(tmp_path):

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from crawler.extraction import Reason, Skipped
+from crawler.extraction import Skipped, SkipReason
 from store.records import VILNIUS
 from tests.crawler.extraction.pages import ARTICLE, BODY, H1, NOW, PUBLISHED, json_ld, p, page, read, teasers
 
@@ -66,7 +66,7 @@ def test_the_declared_time_is_the_published_one(head):
     ],
 )
 def test_an_article_with_no_trustworthy_date_is_set_aside(content, head):
-    assert read(page(content, head=head)) == Skipped(Reason.NO_DATE)
+    assert read(page(content, head=head)) == Skipped(SkipReason.NO_DATE)
 
 
 def test_a_feeds_time_or_the_address_dates_a_page_that_does_not_say():

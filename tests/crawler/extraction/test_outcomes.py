@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.extraction import Extracted, Reason, Skipped
+from crawler.extraction import Extracted, Skipped, SkipReason
 from crawler.portals.definition import Markers
 from tests.crawler.extraction.pages import (
     ARTICLE,
@@ -36,39 +36,39 @@ CONSENT = "Mes ir mūsų partneriai naudojame slapukus. Spausdami „Sutinku“ 
 @pytest.mark.parametrize(
     ("html", "reason"),
     [
-        (page(f"<h1>Verslas</h1>{teasers(tag='article')}", title="Verslas"), Reason.LISTING),
-        (page(f"<h1>Verslas</h1>{p(OTHER)}{teasers()}", head=AS_ARTICLE, title="Verslas"), Reason.LISTING),
-        (page(teasers(summary=OTHER * 9), head=AS_ARTICLE, title="Naujienos"), Reason.LISTING),
-        (page(f"<h1>Puslapis nerastas</h1>{p(OTHER)}{teasers()}", title="Klaida"), Reason.SOFT_404),
+        (page(f"<h1>Verslas</h1>{teasers(tag='article')}", title="Verslas"), SkipReason.LISTING),
+        (page(f"<h1>Verslas</h1>{p(OTHER)}{teasers()}", head=AS_ARTICLE, title="Verslas"), SkipReason.LISTING),
+        (page(teasers(summary=OTHER * 9), head=AS_ARTICLE, title="Naujienos"), SkipReason.LISTING),
+        (page(f"<h1>Puslapis nerastas</h1>{p(OTHER)}{teasers()}", title="Klaida"), SkipReason.SOFT_404),
         (
             page(f"<h1>Atsiprašome</h1>{p('Deja, jūsų ieškomas straipsnis nerastas arba buvo pašalintas.')}"),
-            Reason.SOFT_404,
+            SkipReason.SOFT_404,
         ),
-        (page(f"<h1>Jūsų privatumas</h1>{p(CONSENT)}"), Reason.CONSENT_WALL),
+        (page(f"<h1>Jūsų privatumas</h1>{p(CONSENT)}"), SkipReason.CONSENT_WALL),
         (
             page(f'<div class="consent">{p(CONSENT)}</div>', head=json_ld(datePublished="2026-03-10")),
-            Reason.CONSENT_WALL,
+            SkipReason.CONSENT_WALL,
         ),
-        (page(p("Checking your browser before you continue."), title="Just a moment..."), Reason.BOT_BLOCK),
-        *((page(H1 + p(text)), Reason.OTHER_LANGUAGE) for text in (ENGLISH, LATVIAN, POLISH, RUSSIAN)),
-        (page(H1 + "<video></video>" + teasers(), head=json_ld()), Reason.NO_TEXT),
-        ("", Reason.NO_TEXT),
-        ("<div>" * 5000 + ARTICLE, Reason.TOO_LARGE),
+        (page(p("Checking your browser before you continue."), title="Just a moment..."), SkipReason.BOT_BLOCK),
+        *((page(H1 + p(text)), SkipReason.OTHER_LANGUAGE) for text in (ENGLISH, LATVIAN, POLISH, RUSSIAN)),
+        (page(H1 + "<video></video>" + teasers(), head=json_ld()), SkipReason.NO_TEXT),
+        ("", SkipReason.NO_TEXT),
+        ("<div>" * 5000 + ARTICLE, SkipReason.TOO_LARGE),
     ],
-    ids=lambda value: value if isinstance(value, Reason) else "",
+    ids=lambda value: value if isinstance(value, SkipReason) else "",
 )
 def test_what_is_no_article_is_skipped_with_its_reason(html, reason):
     assert read(html, listed_at=None) == Skipped(reason)
 
 
 def test_an_oversized_page_and_an_excluded_section_are_refused():
-    assert read(page() + " " * 10_000_000) == Skipped(Reason.TOO_LARGE)
-    assert read(page(), excluded_sections=("verslas",)) == Skipped(Reason.EXCLUDED)
+    assert read(page() + " " * 10_000_000) == Skipped(SkipReason.TOO_LARGE)
+    assert read(page(), excluded_sections=("verslas",)) == Skipped(SkipReason.EXCLUDED)
 
 
 def test_only_what_cannot_change_is_skipped_for_good():
-    assert Reason.OTHER_LANGUAGE.final
-    assert not any(reason.final for reason in (Reason.CONSENT_WALL, Reason.NO_DATE, Reason.BOT_BLOCK))
+    assert SkipReason.OTHER_LANGUAGE.final
+    assert not any(reason.final for reason in (SkipReason.CONSENT_WALL, SkipReason.NO_DATE, SkipReason.BOT_BLOCK))
 
 
 @pytest.mark.parametrize(

@@ -5,18 +5,18 @@ import pytest
 
 from atgarsis.wiring.crawling import SLICE_SECONDS
 from crawler.fetching.client import LARGE_SITEMAP, PAGE, SITEMAP
-from crawler.fetching.rate_limit import OutOfTime, Pace
+from crawler.fetching.rate_limit import OutOfTime, RateLimiter
 from crawler.run.portal_crawl import OVERTIME_SECONDS
 from store.crawling import portals
 
 
 def start(conn):
-    return Pace(0, portals.take_rest(conn, "example"), deadline=time.monotonic() + 60)
+    return RateLimiter(0, portals.take_rate_limit(conn, "example"), deadline=time.monotonic() + 60)
 
 
-def request(pace):
+def request(limiter):
     async def send():
-        async with pace.turn():
+        async with limiter.turn():
             pass
 
     asyncio.run(send())
@@ -33,7 +33,7 @@ def test_a_crawl_delay_holds_from_one_crawl_to_the_next(conn, killed):
     first = start(conn)
     request(first)
     first.obey(100)
-    portals.save_rest(conn, "example", first.rest, last=not killed)
+    portals.save_rate_limit(conn, "example", first.rest, last=not killed)
 
     with pytest.raises(OutOfTime):
         request(start(conn))

@@ -5,7 +5,7 @@ from crawler.discovery.survey import Survey
 from crawler.health.covered_days import plausible_days
 from crawler.health.diagnosis import History, diagnose
 from crawler.portals.definition import Portal
-from store.crawling.crawls import CrawlKind, Run
+from store.crawling.crawls import CrawlKind, CrawlRun
 from store.crawling.sources import Source, SourceKind
 
 NOW, TODAY = datetime(2026, 3, 2, tzinfo=UTC), date(2026, 3, 2)
@@ -24,7 +24,7 @@ def plausible(counts):
 
 
 def run(stored, kind=CrawlKind.POLL, fallback=0, **skipped):
-    return Run("example", kind, NOW, stored=stored, fallback=fallback, skipped=Counter(skipped))
+    return CrawlRun("example", kind, NOW, stored=stored, fallback=fallback, skipped=Counter(skipped))
 
 
 def reason(*runs, daily=()):

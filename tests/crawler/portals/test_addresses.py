@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pytest
 from scrapy.http import Response
 
-from crawler.fetching.client import FetchFailed, Visitor
-from crawler.fetching.rate_limit import Pace
+from crawler.fetching.client import FetchFailed, HttpClient
+from crawler.fetching.rate_limit import RateLimiter
 from crawler.portals.addresses import is_on_portal, may_connect, may_request
 from crawler.portals.definition import Portal
-from store.crawling.portals import Rest
+from store.crawling.portals import RateLimitState
 
 PORTAL = Portal(name="example", home="https://www.example.lt/", feeds=("https://feeds.example.com/news",))
 PUBLIC = "93.184.216.34"
@@ -58,7 +58,7 @@ def test_a_redirect_to_a_subdomain_with_a_private_address_is_not_followed():
             status = 302 if request.url.endswith("/a") else 404
             return Response(request.url, status=status, headers={"Location": "https://inner.example.lt/b"})
 
-    visitor = Visitor(PORTAL, Notes(), Pace(0, Rest(), math.inf), lambda: datetime.now(UTC))
+    client = HttpClient(PORTAL, Notes(), RateLimiter(0, RateLimitState(), math.inf), lambda: datetime.now(UTC))
     with pytest.raises(FetchFailed, match="private network"):
-        asyncio.run(visitor.get("https://www.example.lt/a"))
+        asyncio.run(client.get("https://www.example.lt/a"))
     assert asked == ["https://www.example.lt/robots.txt", "https://www.example.lt/a"]

@@ -4,24 +4,24 @@ from datetime import UTC, datetime
 import psutil
 
 from crawler.portals.definition import Portal
-from crawler.run.extraction_pool import Extractors, Task, unpack
+from crawler.run.extraction_pool import ExtractionPool, ExtractionTask, unpack
 from tests.crawler.loopback import article_page
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 PORTAL = Portal(name="example", home="https://example.lt/")
-TASK = Task(article_page("Naujiena", NOW), "https://example.lt/n1", PORTAL, NOW, "lt", None)
+TASK = ExtractionTask(article_page("Naujiena", NOW), "https://example.lt/n1", PORTAL, NOW, "lt", None)
 
 
 def test_a_killed_extractor_costs_nothing_and_a_crashing_page_only_itself():
-    with closing(Extractors()) as extractors:
-        outcome, packed = extractors.submit(TASK).result()
+    with closing(ExtractionPool()) as pool:
+        outcome, packed = pool.submit(TASK).result()
         assert (outcome.article.title, unpack(packed)) == ("Naujiena", TASK.html)
 
         (child,) = (each for each in psutil.Process().children() if is_extractor(each))
         child.kill()
-        assert extractors.submit(TASK).result()[0] == outcome
-        assert extractors.submit(TASK._replace(portal=None)).result()[0] is None
-        assert extractors.submit(TASK).result()[0] == outcome
+        assert pool.submit(TASK).result()[0] == outcome
+        assert pool.submit(TASK._replace(portal=None)).result()[0] is None
+        assert pool.submit(TASK).result()[0] == outcome
 
 
 def is_extractor(process):

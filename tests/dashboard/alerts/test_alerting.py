@@ -11,17 +11,17 @@ import pytest
 from atgarsis.settings import Settings
 from atgarsis.wiring.alerts import Alerting
 from atgarsis.wiring.database import now
-from dashboard.alerts.message import Letter
+from dashboard.alerts.message import AlertMessage
 from dashboard.alerts.outbox import send_due
 from dashboard.alerts.webhook import Webhook
-from scoring.pipeline.ingest import admit
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict, save_verdict
+from scoring.pipeline.ingest import ingest_articles
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState, save_diagnosis
 from store.worker import alerts
 from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, numbers, process, track
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
-LETTER = asdict(Letter("test", "en", "Labas", (), ""))
+LETTER = asdict(AlertMessage("test", "en", "Labas", (), ""))
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def client(conn):
 
 
 def store(conn, when, articles):
-    admit(conn, articles, when)
+    ingest_articles(conn, articles, when)
     process(conn)
 
 
@@ -76,10 +76,10 @@ def test_the_brief_goes_once_a_day_and_tells_each_story_once(conn, client, turn,
 
 
 def test_the_brief_waits_for_unread_news_and_loses_none(conn, client, turn, hook):
-    admit(conn, fines(NOW - HOUR, 1), NOW - HOUR)
+    ingest_articles(conn, fines(NOW - HOUR, 1), NOW - HOUR)
     turn(NOW, NOW + 31 * MINUTE, webhook_url=hook.url)
     process(conn)
-    admit(conn, fines(NOW + DAY - HOUR, 1), NOW + DAY - HOUR)
+    ingest_articles(conn, fines(NOW + DAY - HOUR, 1), NOW + DAY - HOUR)
     turn(NOW + DAY, webhook_url=hook.url)
     assert hook.posts == []
     process(conn)
@@ -104,7 +104,7 @@ def praise(days):
 
 def test_alerts_go_on_while_a_new_version_scores_the_archive(conn, client, turn, hook):
     store(conn, NOW - 2 * DAY, praise(range(3, 100)))
-    admit(conn, fines(NOW - HOUR, 7), NOW - HOUR)
+    ingest_articles(conn, fines(NOW - HOUR, 7), NOW - HOUR)
     begin_rescoring(conn, batches=1)
     turn(NOW, NOW + HOUR, webhook_url=hook.url)
     assert subjects(hook) == ["Spike in negative coverage: Žarkana", "Morning brief, 2 Jan 2027: 7 stories"]
@@ -129,7 +129,7 @@ def test_a_past_that_a_new_version_has_not_scored_makes_no_spike(conn, client, t
     usual = [each for day in range(40, 200, 8) for each in fines(NOW - day * DAY, 4)]
     store(conn, NOW - 2 * DAY, [*praise(range(3, 31)), *usual])
     fresh = [article(f"Žarkana: bauda {next(numbers)}", published=NOW - HOUR) for _ in range(4)]
-    admit(conn, fresh, NOW - HOUR)
+    ingest_articles(conn, fresh, NOW - HOUR)
     begin_rescoring(conn, 20 if fails else 1, (Failing if fails else Keywords)(version="2"))
     turn(NOW, webhook_url=hook.url, alerts="spike")
     assert hook.posts == []
@@ -149,17 +149,24 @@ def test_alerts_can_be_kept_to_a_group(conn, client, turn, hook):
 
 
 def test_failing_portals_are_told_of_once_until_they_have_recovered(conn, turn, hook):
-    failing = Verdict(State.FAILING, Trouble.BLOCKED)
+    failing = Diagnosis(HealthState.FAILING, FailureCode.BLOCKED)
     for name in ("aidas", "balsas"):
         conn.execute("INSERT INTO portals VALUES (%s, '', true)", [name])
-        save_verdict(conn, name, failing, NOW)
+        save_diagnosis(conn, name, failing, NOW)
     # It flaps, the worker is off for two days, it works for a day, and it fails again.
-    story = [(0, failing), (1, Verdict(State.OK)), (2, failing), (50, failing), (51, Verdict(State.OK)), (75, failing)]
+    story = [
+        (0, failing),
+        (1, Diagnosis(HealthState.OK)),
+        (2, failing),
+        (50, failing),
+        (51, Diagnosis(HealthState.OK)),
+        (75, failing),
+    ]
     for hours, verdict in story:
-        save_verdict(conn, "aidas", verdict, NOW + hours * HOUR)
+        save_diagnosis(conn, "aidas", verdict, NOW + hours * HOUR)
         turn(NOW + hours * HOUR, webhook_url=hook.url)
     assert subjects(hook) == ["Crawling fails: aidas, balsas", "Crawling fails: aidas"]
-    assert hook.posts[0]["sections"][0]["lines"][0]["quote"] == Trouble.BLOCKED.words
+    assert hook.posts[0]["sections"][0]["lines"][0]["quote"] == FailureCode.BLOCKED.words
 
 
 def test_a_failed_channel_is_retried_with_back_off_and_repeats_no_other(conn, turn, hook, mail_server, caplog):

@@ -10,11 +10,11 @@ from atgarsis.settings import Settings
 from atgarsis.wiring.alerts import channels
 from dashboard.alerts import webhook
 from dashboard.alerts.channel import Undelivered
-from dashboard.alerts.message import Letter, Line, Section
+from dashboard.alerts.message import AlertLine, AlertMessage, Section
 
 NASTY = '<img src="http://x.example/a"> <!channel> @here *a* ![b](http://x.example/b) &amp; Žąsis'
-SECTION = Section(NASTY, NASTY, lines=(Line(NASTY, 'https://aidas.example/"><b>', NASTY, NASTY, "negative"),))
-LETTER = Letter("spike", "lt", NASTY, (SECTION,), "http://127.0.0.1:8501/today")
+SECTION = Section(NASTY, NASTY, lines=(AlertLine(NASTY, 'https://aidas.example/"><b>', NASTY, NASTY, "negative"),))
+LETTER = AlertMessage("spike", "lt", NASTY, (SECTION,), "http://127.0.0.1:8501/today")
 
 
 def send(home, letter=LETTER, **settings):
@@ -35,7 +35,7 @@ def test_a_headline_stays_text_in_mail(mail_server, home):
 @pytest.mark.parametrize("subject", ["a\r\nBcc: b@x.example", "a\u2028Bcc: b", "=?utf-8?q?a=0D=0ABcc:_b@x.example?="])
 def test_a_subject_adds_no_header(mail_server, home, subject):
     postbox = mail_server()
-    send(home, Letter("spike", "en", subject, (), ""), **postbox.settings)
+    send(home, AlertMessage("spike", "en", subject, (), ""), **postbox.settings)
     (message,) = postbox.messages
     assert message["Bcc"] is None
     assert "Bcc:" in message["Subject"]
@@ -76,9 +76,11 @@ def test_a_headline_stays_text_in_webhooks(hook, home):
 
 @pytest.mark.parametrize("style", ["slack", "teams"])
 def test_a_long_brief_is_cut_for_chat_and_keeps_its_link(style):
-    sections = (Section("ž" * 200, lines=(Line("ž" * 250, "https://aidas.example/" + "a" * 300, "ž" * 400),) * 5),) * 30
+    sections = (
+        Section("ž" * 200, lines=(AlertLine("ž" * 250, "https://aidas.example/" + "a" * 300, "ž" * 400),) * 5),
+    ) * 30
     posted = json.dumps(
-        webhook.payload(Letter("brief", "lt", "a", sections, LETTER.url), "", style), ensure_ascii=False
+        webhook.payload(AlertMessage("brief", "lt", "a", sections, LETTER.url), "", style), ensure_ascii=False
     )
     assert len(posted.encode()) < 25_000
     assert LETTER.url in posted

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.crawling import health
 from store.records import Company
 from store.worker import runs
@@ -17,7 +17,7 @@ HOSTILE_COMPANY = Company("=Žvejonė <i>&</i> *co*", ("Žvejonė",), groups=(HO
 
 def store(conn, *articles):
     """Each as if it had been crawled when it was published."""
-    ids = [admit(conn, [each], each.published)[0].id for each in articles]
+    ids = [ingest_articles(conn, [each], each.published)[0].id for each in articles]
     score(conn)
     return ids
 
@@ -34,7 +34,7 @@ def crawl(conn, now, portal="aidas", verdict=None):
     conn.execute("INSERT INTO portals (name, home, enabled) VALUES (%s, '', true) ON CONFLICT DO NOTHING", [portal])
     days = "INSERT INTO covered_days SELECT %s, %s::date - generate_series(1, 730) ON CONFLICT DO NOTHING"
     conn.execute(days, [portal, now])
-    health.save_verdict(conn, portal, verdict or health.Verdict(health.State.OK), now)
+    health.save_diagnosis(conn, portal, verdict or health.Diagnosis(health.HealthState.OK), now)
 
 
 def furnish(conn, now):

@@ -23,22 +23,22 @@ from dashboard.pages.shared import data as frame
 from dashboard.pages.sources import data as sources
 from dashboard.pages.today import data as today
 from dashboard.presentation.markup import pieces, render
-from dashboard.request import Site, Visit
-from dashboard.url_state import Address, BadAddress
+from dashboard.request import RequestContext, Site
+from dashboard.url_state import BadUrl, UrlState
 from scoring.pipeline.corrections import correct
-from scoring.pipeline.ingest import admit
-from store.crawling.failures import Trouble
-from store.crawling.health import State, Verdict
+from scoring.pipeline.ingest import ingest_articles
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
 from store.postgres.connection import snapshot
 from store.records import Span, Tone
-from store.review.corrections import Correction, Kind, Signature
+from store.review.corrections import Correction, CorrectionKind, Signature
 from tests.dashboard.pages import agency
 from tests.invented_news import BAD, GOOD, NOW, Failing, Keywords, article, begin_rescoring, process, track
 
 
 @pytest.fixture
 def visit(database):
-    return lambda url: Visit(database, Site((agency.TOOL,), ui_language="en"), Address.of(url), NOW)
+    return lambda url: RequestContext(database, Site((agency.TOOL,), ui_language="en"), UrlState.of(url), NOW)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def downloaded(conn, visit, table):
 
 
 def notices(conn, visit):
-    return render(visit, "shell/situation.html", state=frame.situation(conn, visit), most_counted=100, outcome=None)
+    return render(visit, "shell/situation.html", state=frame.work_status(conn, visit), most_counted=100, outcome=None)
 
 
 @pytest.mark.parametrize("filters", ["", "&window=90d&focused=1", "&sponsored=1&portal=aidas"])
@@ -85,7 +85,7 @@ def test_names_are_in_the_order_of_the_lithuanian_alphabet(conn, visit):
 
 def test_every_table_can_be_made(conn, visit, dairy):
     crisis = today.load(conn, visit("/today")).news[0].items[0].entry.heading.id
-    correct(conn, Correction(crisis, Kind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
+    correct(conn, Correction(crisis, CorrectionKind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
     at = visit(f"/?company=1&company=2&article={crisis}&q=bauda")
     sizes = {table: len(downloaded(conn, at, table)) for table in TABLES}
     wanted = {"sentences": 4, "brief": 3, "search": 3, "register": 2, "corrections": 1, "comparison": 1, "portals": 3}
@@ -94,7 +94,7 @@ def test_every_table_can_be_made(conn, visit, dairy):
 
 def test_the_brief_takes_an_article_found_late_but_no_backfill(conn, visit, dairy):
     late, old = (article(f"„Vakaris“ delsia {n} val.", BAD, published=NOW - timedelta(hours=n)) for n in (30, 100))
-    admit(conn, [late, old], NOW)
+    ingest_articles(conn, [late, old], NOW)
     agency.score(conn)
     found = today.load(conn, visit("/today")).brief
     assert [(news.company.name, len(news.items)) for news in found.news] == [("Rytmetis", 3), ("Vakaris", 1)]
@@ -104,7 +104,7 @@ def test_the_brief_takes_an_article_found_late_but_no_backfill(conn, visit, dair
 def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visit, dairy):
     at = visit("/today")
     assert "No coverage" in render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
-    agency.crawl(conn, NOW, verdict=Verdict(State.FAILING, Trouble.UNREACHABLE))
+    agency.crawl(conn, NOW, verdict=Diagnosis(HealthState.FAILING, FailureCode.UNREACHABLE))
     html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     assert "No coverage" not in html
     assert "Not crawled in this time: aidas." in html
@@ -112,7 +112,7 @@ def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visi
 
 
 def test_no_coverage_is_not_claimed_while_new_articles_wait_to_be_read(conn, visit, dairy):
-    admit(conn, [article("„Vakaris“ užsidaro", BAD, published=NOW)], NOW)
+    ingest_articles(conn, [article("„Vakaris“ užsidaro", BAD, published=NOW)], NOW)
     at = visit("/today")
     html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
     assert ("No coverage" in html, "Not read yet" in html) == (False, True)
@@ -157,7 +157,7 @@ def test_sources_tells_of_a_new_version(conn, visit, dairy):
 
 def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(conn, visit, dairy):
     agency.store(conn, *(article(f"„Vakaris“ {n}", GOOD, published=NOW - timedelta(days=3 * n)) for n in range(1, 40)))
-    admit(conn, [article(f"„Vakaris“ klysta {n} kartą", BAD, published=NOW) for n in range(6)], NOW)
+    ingest_articles(conn, [article(f"„Vakaris“ klysta {n} kartą", BAD, published=NOW) for n in range(6)], NOW)
     begin_rescoring(conn, 1, Keywords(agency.TOOL, "2"))
     at = visit("/today")
     html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
@@ -192,7 +192,7 @@ def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
     track(conn, "Rytmetis")
     first = article("„Rytmetis“ aiškinasi", agency.MISREAD, BAD)
     (stored,) = agency.store(conn, first)
-    correct(conn, Correction(stored, Kind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
+    correct(conn, Correction(stored, CorrectionKind.TONE, Signature("Aš", NOW), None, agency.MISREAD, Tone.NEUTRAL))
     at = visit("/corrections?lost=1")
     assert corrections.load(conn, at).listed == []
     agency.store(conn, replace(first, text=f"Tekstas buvo perrašytas iš naujo. {BAD}"))
@@ -204,13 +204,13 @@ def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
     ["as_of=vakar", "as_of=0001-01-01", "window=5y", "tool=x", "company=x", f"company={10**30}", "passing=2", "tone=x"],
 )
 def test_a_wrong_address_names_its_wrong_part(conn, visit, query):
-    with pytest.raises(BadAddress, match=query.partition("=")[0]):
+    with pytest.raises(BadUrl, match=query.partition("=")[0]):
         listing.load(conn, visit(f"/articles?{query}"))
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1))
 def test_any_group_survives_a_link(group):
-    followed = Address.of(Address.of(Address.of("/?page=2&sort=name").link(group=group)).link("/today"))
+    followed = UrlState.of(UrlState.of(UrlState.of("/?page=2&sort=name").link(group=group)).link("/today"))
     assert (followed.path, followed.query) == ("/today", {"group": [group]})
 
 

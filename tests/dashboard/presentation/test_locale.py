@@ -7,7 +7,7 @@ from babel.messages.extract import extract_from_dir
 
 import dashboard
 from dashboard.presentation.locale import Locale, catalogue, relayed
-from store.crawling.failures import Trouble
+from store.crawling.failures import FailureCode
 
 KEYWORDS = {"say": None, "phrase": None, "plural": (1, 2)}
 SOURCES = [("**.py", "python"), ("**.html", "jinja2"), ("**.txt", "jinja2"), ("**.j2", "jinja2")]
@@ -51,10 +51,10 @@ def test_numbers_and_dates_are_local(language, written):
 
 
 def test_other_layers_messages_are_translated_around_their_details():
-    message = f"New articles: 3. aidas: {Trouble.UNREACHABLE.explain('HTTP 503')}"
+    message = f"New articles: 3. aidas: {FailureCode.UNREACHABLE.explain('HTTP 503')}"
     assert Locale("lt").relay(message) == "Naujų straipsnių: 3. aidas: Portalas nepasiekiamas (HTTP 503)."
     assert Locale("en").relay(message) == message
-    assert [trouble for trouble in Trouble if trouble.words.removesuffix(".") not in relayed("lt")] == []
+    assert [trouble for trouble in FailureCode if trouble.words.removesuffix(".") not in relayed("lt")] == []
 
 
 def test_every_relayed_phrase_is_still_written_somewhere():

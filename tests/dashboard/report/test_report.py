@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from atgarsis.commands.options import typed_month
-from dashboard.report.editions import Commission, report_for
+from dashboard.report.editions import ReportRequest, report_for
 from scoring.companies.editing import save_company
 from scoring.figures.reputation import ranking
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.errors import UserError
 from store.postgres.connection import connect
 from store.review import reports
@@ -24,7 +24,7 @@ DECEMBER = date(2026, 12, 1)
 
 
 def made(conn, company, language="en", month=DECEMBER, now=NOW, scope=SCOPE, **more):
-    return report_for(conn, Commission(company, month, scope, language), "Ona", now, **more)
+    return report_for(conn, ReportRequest(company, month, scope, language), "Ona", now, **more)
 
 
 def page(conn, edition):
@@ -145,7 +145,7 @@ def test_it_stays_as_it_was_sent_until_a_new_edition_is_asked_for(conn):
 
 def test_an_early_report_says_so_and_does_not_stand_for_the_whole_month(conn):
     client = track(conn, "Žarkana")
-    admit(conn, [article("Žarkana", GOOD)], NOW)
+    ingest_articles(conn, [article("Žarkana", GOOD)], NOW)
     early = made(conn, client, month=NOW.date())
     notices = " ".join(map(words, page(conn, early).find_class("notice")))
     assert "covers 1 Jan 2027 – 2 Jan 2027" in notices

@@ -21,9 +21,9 @@ if offset := os.environ.get("FAULT_CLOCK"):
 if {"FAULT_POISON", "FAULT_MEETING"} & os.environ.keys():
     from scoring.tone.lexicons.dictionaries import DictionaryTool
 
-    sound_judge = DictionaryTool.judge
+    sound_judge = DictionaryTool.predict
 
-    def judge(tool, passages):
+    def predict(tool, passages):
         if (poison := os.environ.get("FAULT_POISON")) and any(poison in passage.text for passage in passages):
             os.kill(os.getpid(), signal.SIGKILL)
         # Nobody finishes a batch until two processes each have one.
@@ -33,4 +33,4 @@ if {"FAULT_POISON", "FAULT_MEETING"} & os.environ.keys():
                 time.sleep(0.05)
         return sound_judge(tool, passages)
 
-    DictionaryTool.judge = judge
+    DictionaryTool.predict = predict

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from scoring.figures import trend
-from scoring.figures.completeness import coverage_of
+from scoring.figures.completeness import completeness_of
 from scoring.figures.listing import entries
 from scoring.figures.reputation import by_portal, group_reputation, ranking
 from scoring.figures.scope import LENGTHS, Window, window_ending
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.scoring.counts import Flag
 from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, publish, track
 
@@ -113,7 +113,7 @@ def test_coverage_names_the_days_not_crawled_and_the_articles_not_read(conn, com
     conn.execute(
         "INSERT INTO covered_days VALUES ('aidas', '2026-12-27'), ('aidas', '2026-12-28'), ('aidas', '2027-01-01')"
     )
-    admit(conn, [article(TITLE, PLAIN)], NOW)
-    found = coverage_of(conn, replace(SCOPE, length=LENGTHS["7d"]), NOW.date())
+    ingest_articles(conn, [article(TITLE, PLAIN)], NOW)
+    found = completeness_of(conn, replace(SCOPE, length=LENGTHS["7d"]), NOW.date())
     assert found.gaps == {"aidas": [Window(date(2026, 12, 29), date(2026, 12, 31))]}
     assert (found.crawled_share, found.unread, found.unsearched) == (0.5, 1, {company.id})

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from scoring.figures.spikes import spikes
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from scoring.pipeline.match import match_next
 from tests.invented_news import BAD, NOW, SCOPE, article, publish, track
 from tests.scoring.figures.simulations import crises_caught, false_alarms_a_year
@@ -36,6 +36,6 @@ def test_days_not_yet_scored_do_not_pass_for_quiet_ones(conn):
     company = track(conn, "Vėjūna")
     steady = bad_news(200, timedelta(hours=6))
     publish(conn, *steady[:7])
-    admit(conn, steady[7:], NOW)
+    ingest_articles(conn, steady[7:], NOW)
     match_next(conn, "lt")
     assert not spikes(conn, SCOPE, [company])

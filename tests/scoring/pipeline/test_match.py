@@ -4,7 +4,7 @@ import pytest
 
 from scoring.companies.editing import choose_companies, preview, save_company
 from scoring.language import sentences
-from scoring.pipeline.ingest import Outcome, admit
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles
 from scoring.pipeline.match import match_next
 from store.errors import UserError
 from store.news import articles
@@ -45,7 +45,7 @@ def test_a_revised_article_is_counted_anew_and_an_unchanged_one_is_left_alone(co
     company = track(conn, "Vėjūna")
     flash = article("„Vėjūnos“\xa0 naujienos\x00", GOOD, "", published="2026-10-25 03:30")
     (first,) = publish(conn, flash)
-    assert admit(conn, [flash], NOW)[0].outcome is Outcome.UNCHANGED
+    assert ingest_articles(conn, [flash], NOW)[0].outcome is SaveOutcome.UNCHANGED
     assert mentions.waiting(conn) == 0
     assert publish(conn, replace(flash, text=f"{BAD}\n{BAD} {BAD}")) == [first]
     assert SCOPE.scores(SCOPE.load(conn, [company.id])).tolist() == [12.5]

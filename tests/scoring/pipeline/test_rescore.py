@@ -9,16 +9,16 @@ from scoring.figures.sentences import explain
 from scoring.language.tables import Upload
 from scoring.pipeline import score
 from scoring.pipeline.corrections import correct, undo
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from scoring.pipeline.match import match_next
 from scoring.tone.tool import ToolUnavailable
 from scoring.validation.answers import stored_answers
 from scoring.validation.coding import import_codes
-from scoring.validation.team import judge_coded
+from scoring.validation.team import score_coded
 from store.postgres.migrate import migrate
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 from store.review import coding
-from store.review.corrections import Correction, Kind, Signature
+from store.review.corrections import Correction, CorrectionKind, Signature
 from store.scoring import tones
 from tests.invented_news import (
     BAD,
@@ -88,7 +88,7 @@ def test_a_company_added_meanwhile_takes_nothing_from_the_others_figures(conn, c
 
 def test_the_switch_does_not_wait_for_a_backfill(conn, company):
     publish(conn, *news(range(score.BATCH + 1)))
-    admit(conn, news(range(40, 140)), NOW)
+    ingest_articles(conn, news(range(40, 140)), NOW)
     match_next(conn, "lt")
     begin_rescoring(conn, batches=1)
     assert shown(conn) == "1"
@@ -99,15 +99,15 @@ def test_the_switch_does_not_wait_for_a_backfill(conn, company):
 class Discerning(Keywords):
     """Nothing is ever positive or negative toward a company."""
 
-    def judge(self, passages):
-        answers = zip(passages, super().judge(passages), strict=True)
-        return [Judgement(Tone.NEUTRAL, 0) if passage.target else answer for passage, answer in answers]
+    def predict(self, passages):
+        answers = zip(passages, super().predict(passages), strict=True)
+        return [Prediction(Tone.NEUTRAL, 0) if passage.target else answer for passage, answer in answers]
 
 
 def test_a_correction_keeps_the_focused_tone_that_it_had_reached(conn, company):
     (story,) = publish(conn, article("Naujienos", FINED))
     process(conn, Discerning("other"))
-    correction = Correction(story, Kind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE)
+    correction = Correction(story, CorrectionKind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE)
     made = correct(conn, correction)
     for version in "23":
         process(conn, Discerning(version=version))
@@ -124,7 +124,7 @@ def test_a_correction_keeps_the_focused_tone_that_it_had_reached(conn, company):
 
 def test_a_correction_that_had_not_reached_the_focused_tone_still_does_not(conn, company):
     (story,) = publish(conn, article("Naujienos", FINED), tool=Discerning())
-    correct(conn, Correction(story, Kind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE))
+    correct(conn, Correction(story, CorrectionKind.TONE, SIGNED, sentence=FINED, tone=Tone.POSITIVE))
     process(conn, Discerning(version="2"))
     assert scores(conn, company, focused=True) == [50]
 
@@ -134,7 +134,7 @@ def coded(conn):
     """Gives the tool's tones of two coded texts that are in no article."""
     table = f"text,coder,tone\n{GOOD},Ona,positive\n{BAD},Ona,negative\n"
     import_codes(conn, Upload("kodai.csv", table.encode()), "Ona", "lt", NOW)
-    judge_coded(conn, [Keywords()])
+    score_coded(conn, [Keywords()])
     return lambda: [answer and answer.tone for answer in stored_answers(conn, "keywords", coding.items(conn))]
 
 
@@ -155,7 +155,7 @@ def test_the_switch_waits_for_a_tool_that_is_down_but_not_for_one_coded_text(con
 
 def test_a_rescoring_that_is_under_way_survives_the_migration(conn, company):
     publish(conn, *news(range(score.BATCH + 3)))
-    admit(conn, news([99]), NOW)
+    ingest_articles(conn, news([99]), NOW)
     begin_rescoring(conn, batches=1)
     before = tones.rescoring(conn, "keywords")
     assert (before.articles, before.pending) == (score.BATCH + 3, 3)

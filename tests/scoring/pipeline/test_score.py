@@ -4,11 +4,11 @@ import pytest
 
 from scoring.figures.sentences import explain
 from scoring.pipeline import score
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from scoring.pipeline.match import match_next
 from scoring.tone.tool import ToolUnavailable
 from store.postgres.connection import connect
-from store.records import Judgement, Tone
+from store.records import Prediction, Tone
 from store.scoring import counts, tones
 from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, Failing, Keywords, article, process, publish, track
 
@@ -39,7 +39,7 @@ def test_only_articles_about_a_company_are_scored_and_a_repeated_sentence_once(c
 
 
 def test_articles_matched_before_any_tool_ran_are_scored(conn, company):
-    admit(conn, news(2), NOW)
+    ingest_articles(conn, news(2), NOW)
     match_next(conn, "lt")
     process(conn)
     assert scores(conn, company) == [75, 75]
@@ -47,12 +47,12 @@ def test_articles_matched_before_any_tool_ran_are_scored(conn, company):
 
 def test_figures_switch_to_a_new_version_only_when_it_is_complete(conn, company):
     class Gloomy(Keywords):
-        def judge(self, passages):
-            return [Judgement(Tone.NEGATIVE, -1)] * len(passages)
+        def predict(self, passages):
+            return [Prediction(Tone.NEGATIVE, -1)] * len(passages)
 
     publish(conn, *news(score.BATCH + 1))
     tool = Gloomy(version="2")
-    score.score_next(conn, tool, score.enrol(conn, tool))
+    score.score_next(conn, tool, score.register_tool(conn, tool))
     assert set(scores(conn, company)) == {75}
     process(conn, tool)
     assert scores(conn, company) == [0] * (score.BATCH + 1)
@@ -71,7 +71,7 @@ def test_an_article_that_keeps_failing_is_set_aside_with_its_error_and_tried_aga
 def test_a_tool_that_cannot_run_leaves_the_articles_pending_however_often(conn, company):
     tool = Failing()
     tool.failure = ToolUnavailable("no model")
-    admit(conn, [article("„Vėjūnos“ bėdos", BAD)], NOW)
+    ingest_articles(conn, [article("„Vėjūnos“ bėdos", BAD)], NOW)
     for _ in range(tones.MAX_TRIES + 1):
         with pytest.raises(ToolUnavailable):
             process(conn, tool)
@@ -79,8 +79,8 @@ def test_a_tool_that_cannot_run_leaves_the_articles_pending_however_often(conn, 
 
 
 def test_two_workers_claim_different_articles_the_newest_first(conn, database_url, company):
-    version = score.enrol(conn, Keywords())
-    ids = [each.id for each in admit(conn, news(5), NOW)]
+    version = score.register_tool(conn, Keywords())
+    ids = [each.id for each in ingest_articles(conn, news(5), NOW)]
     match_next(conn, "lt")
     with connect(database_url) as other:
         with tones.claim(conn, version.id, 2) as first, tones.claim(other, version.id, 2) as second:

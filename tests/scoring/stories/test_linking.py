@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from benchmarks.stories import NOTICE
-from scoring.pipeline.ingest import admit
+from scoring.pipeline.ingest import ingest_articles
 from store.records import Article
 
 DAY = datetime(2026, 3, 10, tzinfo=UTC)
@@ -32,27 +32,29 @@ def test_stories_do_not_depend_on_the_order_of_arrival(conn, seed):
     chance.shuffle(articles)
     while articles:
         size = chance.randint(1, 4)
-        admit(conn, articles[:size], DAY)
+        ingest_articles(conn, articles[:size], DAY)
         del articles[:size]
     assert stories(conn) == [[article.key for article in chain], ["b0", "b1"], ["late"]]
 
 
 def test_a_revision_that_breaks_a_link_splits_the_story_and_its_counts(conn):
-    admit(conn, [notice("a"), notice("b", days=2), notice("c", days=4), notice("d", days=5), notice("e", "Varna")], DAY)
+    ingest_articles(
+        conn, [notice("a"), notice("b", days=2), notice("c", days=4), notice("d", days=5), notice("e", "Varna")], DAY
+    )
     conn.execute(
         """INSERT INTO counts
            SELECT id, story, published, 1, 1, published::date, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal FROM articles"""
     )
-    admit(conn, [notice("b", "Varna", 2)], DAY)
+    ingest_articles(conn, [notice("b", "Varna", 2)], DAY)
     assert stories(conn) == [["a"], ["b", "e"], ["c", "d"]]
     assert set(conn.execute("SELECT article, story FROM counts")) == set(conn.execute("SELECT id, story FROM articles"))
-    admit(conn, [notice("b", days=2)], DAY)
+    ingest_articles(conn, [notice("b", days=2)], DAY)
     assert stories(conn) == [["a", "b", "c", "d"], ["e"]]
 
 
 def test_a_corrected_date_takes_a_copy_out_of_its_story(conn):
-    admit(conn, [notice("a"), notice("b"), notice("c")], DAY)
-    admit(conn, [notice("a", days=-10)], DAY)
+    ingest_articles(conn, [notice("a"), notice("b"), notice("c")], DAY)
+    ingest_articles(conn, [notice("a", days=-10)], DAY)
     assert stories(conn) == [["a"], ["b", "c"]]
 
 
@@ -62,12 +64,12 @@ def test_copies_find_each_other_among_many_notices_from_one_template(conn):
         for n in range(150)
     ]
     for side in (0, 1):
-        admit(conn, [pair[side] for pair in pairs], DAY)
+        ingest_articles(conn, [pair[side] for pair in pairs], DAY)
     assert stories(conn) == [[article.key for article in pair] for pair in pairs]
 
 
 def test_a_much_copied_story_holds_when_a_run_of_its_copies_is_revised(conn):
     copies = [notice(f"{number:02}", days=number / 100) for number in range(60)]
-    admit(conn, copies, DAY)
-    admit(conn, [notice(f"{number:02}", "Varna", number / 100) for number in range(20, 40)], DAY)
+    ingest_articles(conn, copies, DAY)
+    ingest_articles(conn, [notice(f"{number:02}", "Varna", number / 100) for number in range(20, 40)], DAY)
     assert sorted(map(len, stories(conn))) == [20, 40]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
-from scoring.validation.agreement import Agreement, Verdict, agreement, consensus
+from scoring.validation.agreement import Agreement, Reliability, agreement, consensus
 from scoring.validation.report import report
 from scoring.validation.study import Case, Study
 
@@ -49,7 +49,11 @@ def test_the_interval_holds_the_true_alpha_about_95_times_in_100():
 
 
 def test_verdicts_follow_the_two_thresholds():
-    assert [Verdict.of(alpha) for alpha in (0.666, 0.667, 0.799, 0.8)] == ["unreliable", *["tentative"] * 2, "reliable"]
+    assert [Reliability.of(alpha) for alpha in (0.666, 0.667, 0.799, 0.8)] == [
+        "unreliable",
+        *["tentative"] * 2,
+        "reliable",
+    ]
     assert Agreement(0.9, 0.85, 0.95, 300).settled
     assert not Agreement(0.82, 0.76, 0.87, 300).settled
     assert not Agreement(1, 1, 1, 4).settled

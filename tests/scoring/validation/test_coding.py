@@ -15,14 +15,14 @@ from scoring.validation.coding import Imported, code, import_codes, still_to_cod
 from scoring.validation.error_rates import error_corrected, error_rates
 from scoring.validation.report import report
 from scoring.validation.sampling import draw
-from scoring.validation.team import judge_coded, spreads, team_study
-from scoring.validation.tool_accuracy import Basis, tool_standing
+from scoring.validation.team import score_coded, spreads, team_study
+from scoring.validation.tool_accuracy import AccuracySource, tool_accuracy
 from store.errors import UserError
 from store.news import companies
 from store.records import Tone
 from store.review import coding
 from store.review.coding import Unit
-from store.review.corrections import Correction, Kind, Signature
+from store.review.corrections import Correction, CorrectionKind, Signature
 from store.scoring import tones
 from tests.invented_news import NOW, SCOPE, Keywords, article, process, publish, track
 from tests.scoring.validation.coverage import code_a_sample, cover
@@ -77,27 +77,27 @@ def test_coders_resume_skip_and_change_their_minds_and_nothing_is_overwritten(co
 
 
 def test_a_built_in_tool_stands_on_the_shipped_test_until_the_team_has_coded(conn):
-    standing = tool_standing(conn, "default")
-    assert (standing.basis, standing.agreement.alpha) == (Basis.SHIPPED, shipped_alpha("default").alpha)
+    standing = tool_accuracy(conn, "default")
+    assert (standing.basis, standing.agreement.alpha) == (AccuracySource.SHIPPED, shipped_alpha("default").alpha)
 
 
 def test_the_shipped_figure_is_not_given_to_another_versions_tones(conn):
     tones.register(conn, "default", "earlier", reads_target=True)
     tones.register(conn, "default", shipped_alpha("default").version, reads_target=True)
-    assert tool_standing(conn, "default").basis is Basis.NONE
+    assert tool_accuracy(conn, "default").basis is AccuracySource.NONE
     tones.switch(conn, tones.rescoring(conn, "default"))
-    assert tool_standing(conn, "default").basis is Basis.SHIPPED
+    assert tool_accuracy(conn, "default").basis is AccuracySource.SHIPPED
 
 
 def test_coding_validates_the_tool_and_corrects_the_figure(conn):
     company = cover(conn)
-    assert tool_standing(conn, "keywords").basis is Basis.NONE
+    assert tool_accuracy(conn, "keywords").basis is AccuracySource.NONE
     code_a_sample(conn, 40)
-    assert tool_standing(conn, "keywords").basis is Basis.NONE
+    assert tool_accuracy(conn, "keywords").basis is AccuracySource.NONE
     assert error_corrected(conn, SCOPE, [company]) == {}
     code_a_sample(conn, 260)
-    standing = tool_standing(conn, "keywords")
-    assert (standing.basis, standing.agreement.items) == (Basis.TEAM, 300)
+    standing = tool_accuracy(conn, "keywords")
+    assert (standing.basis, standing.agreement.items) == (AccuracySource.TEAM, 300)
     assert headline(SCOPE.load(conn, [company]), SCOPE).mean == 50
     corrected = error_corrected(conn, SCOPE, [company])[company]
     assert corrected.mean == pytest.approx(60)
@@ -111,7 +111,10 @@ def test_corrections_move_neither_the_error_rates_nor_the_corrected_figure(conn)
     before = error_rates(conn, "keywords").confusion.tolist(), error_corrected(conn, SCOPE, [company])
     for item in coding.items(conn):
         if "Laimėtas" in item.text:
-            correct(conn, Correction(item.article, Kind.TONE, Signature("Ona", NOW), None, item.text, Tone.POSITIVE))
+            correct(
+                conn,
+                Correction(item.article, CorrectionKind.TONE, Signature("Ona", NOW), None, item.text, Tone.POSITIVE),
+            )
     assert headline(SCOPE.load(conn, [company]), SCOPE).mean == 60
     assert (error_rates(conn, "keywords").confusion.tolist(), error_corrected(conn, SCOPE, [company])) == before
 
@@ -123,18 +126,18 @@ def test_codes_outlive_an_edited_article_and_a_new_version_of_the_tool(conn):
     publish(conn, article("„Zentvo“ žinios", "Visai kitas tekstas.", url="https://aidas.example/a"))
     process(conn, tool := Keywords(version="2"))
     assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].items == 2
-    assert judge_coded(conn, [tool]) == "Sentences newly scored. keywords: 0."
+    assert score_coded(conn, [tool]) == "Sentences newly scored. keywords: 0."
     assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].share_right == 1
 
 
 def test_a_tool_that_is_down_does_not_keep_the_others_from_the_coded_texts(conn):
     class Down(Keywords):
-        def judge(self, passages):
+        def predict(self, passages):
             raise ToolUnavailable("It is down.")
 
     imported(conn, "text,label\nPelnas augo.,positive")
     with pytest.raises(UserError, match="down: It is down"):
-        judge_coded(conn, [Down("down"), Keywords()])
+        score_coded(conn, [Down("down"), Keywords()])
     assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].items == 1
 
 

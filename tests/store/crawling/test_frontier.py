@@ -4,14 +4,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from store.crawling import covered_days, frontier
-from store.crawling.frontier import TOO_OLD, Page, PageState, Priority
+from store.crawling.frontier import TOO_OLD, FrontierPage, PageState, Priority
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
 SINCE, OLD = NOW - timedelta(days=731), NOW - timedelta(days=900)
 
 
 def page(number, **changes):
-    return replace(Page(f"example.lt#{number}", f"https://example.lt/a-{number}", Priority.ARCHIVE), **changes)
+    return replace(FrontierPage(f"example.lt#{number}", f"https://example.lt/a-{number}", Priority.ARCHIVE), **changes)
 
 
 def waiting(conn, since=SINCE):

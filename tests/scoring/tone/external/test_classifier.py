@@ -51,13 +51,13 @@ def relabel(folder, *labels):
 
 
 def tones(tool):
-    return [each.tone for each in tool.judge([Passage(word) for word in WORDS])]
+    return [each.tone for each in tool.predict([Passage(word) for word in WORDS])]
 
 
 def test_the_preset_reads_its_checkpoint_from_the_models_folder(folder, home, tmp_path):
     tool = open_tool(Settings(home=home, models_folder=tmp_path / "models", models_offline=True), "xlm-roberta")
     assert tones(tool) == [-1, 0, 1]
-    long, blank = tool.judge([Passage("gerai " * 999), Passage(" ")])
+    long, blank = tool.predict([Passage("gerai " * 999), Passage(" ")])
     assert (sum(long.probabilities), blank.tone) == (pytest.approx(1), 0)
 
 
@@ -74,7 +74,7 @@ def test_unclear_labels_are_an_error_until_the_user_says_what_they_mean(folder, 
     relabel(folder, *labels)
     definition = f'kind = "classifier"\nmodel = "{folder}"\n'
     with pytest.raises(ToolUnavailable, match=", ".join(labels)):
-        define(definition).judge([])
+        define(definition).predict([])
     meanings = 'labels = {{ {} = "negative", {} = "neutral", {} = "positive" }}'.format(*labels)
     assert tones(define(definition + meanings)) == [-1, 0, 1]
 
@@ -87,21 +87,21 @@ def test_a_model_without_a_trained_head_is_refused(folder, home):
         {name: value for name, value in weights.items() if "classifier" not in name}, folder / "model.safetensors"
     )
     with pytest.raises(ToolUnavailable, match="no trained classifier head"):
-        open_tool(Settings(home=home), str(folder)).judge([])
+        open_tool(Settings(home=home), str(folder)).predict([])
 
 
 def test_a_model_without_its_tokenizer_is_refused(folder, home):
     for file in folder.glob("tokenizer*"):
         file.unlink()
     with pytest.raises(ToolUnavailable, match="tokenizer"):
-        open_tool(Settings(home=home), str(folder)).judge([])
+        open_tool(Settings(home=home), str(folder)).predict([])
 
 
 def test_a_hub_model_stays_at_the_commit_first_used(saved, home, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     settings = Settings(home=home, models_offline=True)
     with pytest.raises(ToolUnavailable, match="someone/tone could not be loaded"):
-        open_tool(settings, "someone/tone").judge([])
+        open_tool(settings, "someone/tone").predict([])
     (repository := tmp_path / "models--someone--tone" / "refs").mkdir(parents=True)
     for commit, labels in (("a" * 40, ("neg", "neu", "pos")), ("b" * 40, ("pos", "neu", "neg"))):
         relabel(shutil.copytree(saved, repository.parent / "snapshots" / commit), *labels)

@@ -41,10 +41,10 @@ def configured(google, corenlp):
 
 
 @pytest.fixture
-def judge(home, configured):
+def predict(home, configured):
     def run(*texts, **changed):
         tool = open_tool(Settings(home=home, **configured | changed), "corenlp")
-        return [each.tone for each in tool.judge([Passage(text) for text in texts])]
+        return [each.tone for each in tool.predict([Passage(text) for text in texts])]
 
     return run
 

@@ -16,11 +16,11 @@ LEXICON = business_lexicon("lt")
 
 
 def scores(tool, *texts):
-    return [each.score for each in tool.judge([Passage(text) for text in texts])]
+    return [each.score for each in tool.predict([Passage(text) for text in texts])]
 
 
 def tones(tool, *texts):
-    return [each.tone for each in tool.judge([Passage(text) for text in texts])]
+    return [each.tone for each in tool.predict([Passage(text) for text in texts])]
 
 
 def test_word_lists_take_wildcards_phrases_and_exceptions(define):

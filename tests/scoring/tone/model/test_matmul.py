@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from scoring.tone.model.hardware import claim_hardware
-from scoring.tone.model.matmul import int8_multiplier, to_int8
+from scoring.tone.model.matmul import int8_matmul_for, to_int8
 
 needs_int8 = pytest.mark.skipif(not claim_hardware().int8, reason="this processor has no exact int8 products")
 
@@ -17,7 +17,7 @@ def layer_and_rows(seed):
     weight, bias, rows = torch.randn(96, 128), torch.randn(96), torch.randn(64, 128)
     rows[:, 3] += 200
     rows[:, 7] *= 20
-    return weight, bias, rows, int8_multiplier(**to_int8(weight, bias, rows.mean(0), rows.std(0)))
+    return weight, bias, rows, int8_matmul_for(**to_int8(weight, bias, rows.mean(0), rows.std(0)))
 
 
 @needs_int8

@@ -35,7 +35,7 @@ def tools():
 
 
 def tones(tool, passages):
-    return [judgement.tone for judgement in tool.judge(passages)]
+    return [prediction.tone for prediction in tool.predict(passages)]
 
 
 def toward(words, text):
@@ -53,7 +53,7 @@ def test_making_a_tool_loads_no_model_library():
 
 @pytest.mark.parametrize("name", BUILTIN_TOOLS)
 def test_plain_sentences(tools, name):
-    assert tools(name).judge([]) == []
+    assert tools(name).predict([]) == []
     assert tones(tools(name), [Passage(text) for text in PLAIN]) == list(PLAIN.values())
 
 
@@ -79,16 +79,16 @@ def test_sentences_of_two_words(tools):
 def test_a_name_changes_nothing(tools):
     names = ["Altrena", "Nemuno linijos", "Aukso sėkmė", "Bėda"]
     texts = [f"„{name}“ svarsto keisti kainas." for name in names]
-    assert len(set(tools("default").judge([Passage(text) for text in texts]))) == 1
-    assert len(set(tools("default").judge([toward(name, f"{name} svarsto keisti kainas.") for name in names]))) == 1
+    assert len(set(tools("default").predict([Passage(text) for text in texts]))) == 1
+    assert len(set(tools("default").predict([toward(name, f"{name} svarsto keisti kainas.") for name in names]))) == 1
 
 
 def test_a_judgement_does_not_depend_on_its_batch(tools):
     passages = [Passage(example.text) for example in TOWARD_COMPANY[::25]]
-    together = tools("default").judge(passages)
-    alone = [tools("default").judge([passage])[0] for passage in passages]
-    assert [judgement.tone for judgement in alone] == [judgement.tone for judgement in together]
-    assert all(sum(judgement.probabilities) == pytest.approx(1, abs=1e-4) for judgement in together)
+    together = tools("default").predict(passages)
+    alone = [tools("default").predict([passage])[0] for passage in passages]
+    assert [prediction.tone for prediction in alone] == [prediction.tone for prediction in together]
+    assert all(sum(prediction.probabilities) == pytest.approx(1, abs=1e-4) for prediction in together)
 
 
 def test_full_precision_gives_the_same_labels(tools, monkeypatch):
