@@ -63,7 +63,7 @@ def explain(
             if reading.revision == stored[article].revision
         }
         keys = set().union(*(passages.needed_keys(reading, reads_target) for reading in readings.values()))
-        judged = tones.predictions(conn, version_id, keys)
+        predictions = tones.predictions(conn, version_id, keys)
         attempts = tones.attempts(conn, version_id, stored)
         histories = defaultdict(list)
         for correction in corrections.history(conn, stored):
@@ -74,7 +74,7 @@ def explain(
         applied = histories[article] if corrected else []
         explanations[article] = Explanation(
             each,
-            _sentences(each.document, reading, judged, applied, tool, reads_target) if reading else [],
+            _sentences(each.document, reading, predictions, applied, tool, reads_target) if reading else [],
             {mention.company: mention.prominent for mention in reading.mentions} if reading else {},
             histories[article],
             attempt.error or "The process died while scoring it."
@@ -87,7 +87,7 @@ def explain(
 def _sentences(
     document: str,
     reading: MatchedArticle,
-    judged: dict[int, Prediction],
+    predictions: dict[int, Prediction],
     history: list[Correction],
     tool: str,
     reads_target: bool,
@@ -99,14 +99,14 @@ def _sentences(
     for position, (span, key) in enumerate(zip(reading.sentences, reading.passages, strict=True)):
         paragraph, read_to = paragraph + document.count("\n", read_to, span.start), span.start
         found.append(
-            Sentence(position, paragraph, texts[position], _verdict(position, judged.get(key), amended), {}, {})
+            Sentence(position, paragraph, texts[position], _verdict(position, predictions.get(key), amended), {}, {})
         )
     for mention in reading.mentions:
         keys = passages.toward_keys(reading, mention, reads_target)
         for position, passage in zip(
             keys, passages.targeted_passages(document, reading.sentences, mention), strict=True
         ):
-            sentence, by_tool = found[position], judged.get(keys[position])
+            sentence, by_tool = found[position], predictions.get(keys[position])
             sentence.targets[mention.company] = passage.target
             if by_tool and sentence.verdict:
                 tone = amended.toward(position, mention.company, by_tool.tone, sentence.verdict.by_tool.tone)

@@ -87,5 +87,5 @@ class Study:
 
 def ask(tool: ToneTool, cases: Sequence[Sequence[Passage]]) -> list[Prediction | None]:
     """The tool's answer to each case, given as its passages."""
-    judged = iter(tool.predict([passage for passages in cases for passage in passages]))
-    return [overall(list(islice(judged, len(passages)))) if passages else None for passages in cases]
+    predictions = iter(tool.predict([passage for passages in cases for passage in passages]))
+    return [overall(list(islice(predictions, len(passages)))) if passages else None for passages in cases]

@@ -44,11 +44,11 @@ class ClassifierTool:
     def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         _ = self._loaded
         texts = sorted({passage.text for passage in passages if passage.text.strip()}, key=lambda t: (len(t), t))
-        judged: dict[str, Prediction] = {}
+        predictions: dict[str, Prediction] = {}
         for start in range(0, len(texts), BATCH):
             batch = texts[start : start + BATCH]
-            judged.update(zip(batch, self._classify(batch), strict=True))
-        return [judged.get(passage.text, Prediction(Tone.NEUTRAL, 0.0)) for passage in passages]
+            predictions.update(zip(batch, self._classify(batch), strict=True))
+        return [predictions.get(passage.text, Prediction(Tone.NEUTRAL, 0.0)) for passage in passages]
 
     def _classify(self, texts: list[str]) -> list[Prediction]:
         import torch

@@ -44,14 +44,14 @@ class CoreNlpTool:
             # Nothing is sent to Google, or paid for, while the server is down.
             self._probe(client)
             english = self._translator.translate(texts)
-            judged = {text: self._judge(client, english[text]) for text in texts}
-        return [judged.get(passage.text, NOTHING_SAID) for passage in passages]
+            predictions = {text: self._predict_one(client, english[text]) for text in texts}
+        return [predictions.get(passage.text, NOTHING_SAID) for passage in passages]
 
     def _probe(self, client: httpx.Client) -> None:
         if not (response := self._post(client, PROBE)).is_success:
             raise ToolUnavailable(f"CoreNLP at {self._server} is not working: {_reason(response)}")
 
-    def _judge(self, client: httpx.Client, english: str) -> Prediction:
+    def _predict_one(self, client: httpx.Client, english: str) -> Prediction:
         response = self._post(client, english)
         if not response.is_success:
             # If the server is sound, the sentence is at fault, and must not hold up all the others.

@@ -32,12 +32,12 @@ class ScoreTableTool:
         scores = np.array(list(found.values()), dtype=float)
         tones = scores if are_labels(scores) else Scale.of(scores).tones(scores)
         self.name, self.version, self._file = name, fingerprint("table 1", found), file
-        self._judged = {
+        self._predictions = {
             text: Prediction(Tone(int(tone)), float(found[text])) for text, tone in zip(found, tones, strict=True)
         }
 
     def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         for passage in passages:
-            if normalised(passage.text) not in self._judged:
+            if normalised(passage.text) not in self._predictions:
                 raise UserError(f"{self._file.name} has no score for {passage.text[:80]!r}.")
-        return [self._judged[normalised(passage.text)] for passage in passages]
+        return [self._predictions[normalised(passage.text)] for passage in passages]

@@ -63,18 +63,18 @@ class Cascade:
                 found[part] = found[part].lerp(odds, _rule(rules, part).stem_share)
         unsure = (part for part, odds in found.items() if doubt(part, odds) > _rule(rules, part).doubt_above)
         found |= {part: second_opinion(found[part], odds) for part, odds in self.large.probabilities(unsure).items()}
-        judged = {
-            passage: _judgement([found[part] for part in each], _rule(rules, each[0])) if each else NOTHING_SAID
+        predictions = {
+            passage: _prediction([found[part] for part in each], _rule(rules, each[0])) if each else NOTHING_SAID
             for passage, each in parts.items()
         }
-        return [judged[passage] for passage in passages]
+        return [predictions[passage] for passage in passages]
 
 
 def _rule(rules: Rules, part: Tokens) -> Rule:
     return rules.company if part.targets else rules.sentence
 
 
-def _judgement(parts: Sequence[Tensor], rule: Rule) -> Prediction:
+def _prediction(parts: Sequence[Tensor], rule: Rule) -> Prediction:
     odds = parts[0]
     if len(parts) > 1:
         # A part counts by how much tone it has, so that a long list cannot drown the point of its sentence.

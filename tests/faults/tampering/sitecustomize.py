@@ -21,7 +21,7 @@ if offset := os.environ.get("FAULT_CLOCK"):
 if {"FAULT_POISON", "FAULT_MEETING"} & os.environ.keys():
     from scoring.tone.lexicons.dictionaries import DictionaryTool
 
-    sound_judge = DictionaryTool.predict
+    sound_predict = DictionaryTool.predict
 
     def predict(tool, passages):
         if (poison := os.environ.get("FAULT_POISON")) and any(poison in passage.text for passage in passages):
@@ -31,6 +31,6 @@ if {"FAULT_POISON", "FAULT_MEETING"} & os.environ.keys():
             Path(meeting, str(os.getpid())).touch()
             while len(list(Path(meeting).iterdir())) < 2:
                 time.sleep(0.05)
-        return sound_judge(tool, passages)
+        return sound_predict(tool, passages)
 
     DictionaryTool.predict = predict

@@ -16,9 +16,9 @@ from store.postgres.server import PrivateServer
 
 USE = """
 import sys, pathlib
-from store.database import connect
-from store.schema import migrate
-from store.server import PrivateServer
+from store.postgres.connection import connect
+from store.postgres.migrate import migrate
+from store.postgres.server import PrivateServer
 with PrivateServer(pathlib.Path(sys.argv[1])).running() as url, connect(url) as conn:
     migrate(conn)
     conn.execute("INSERT INTO runs (job, started_at) VALUES ('test', now())")
@@ -26,8 +26,8 @@ with PrivateServer(pathlib.Path(sys.argv[1])).running() as url, connect(url) as 
 # The account may have no way into this Python's folder, so everything is loaded first.
 AS_ANOTHER = """
 import os, sys, pathlib
-from store.database import connect
-from store.server import PrivateServer
+from store.postgres.connection import connect
+from store.postgres.server import PrivateServer
 sys.prefix = "/"
 os.setuid(int(sys.argv[2]))
 with PrivateServer(pathlib.Path(sys.argv[1])).running() as url, connect(url) as conn:

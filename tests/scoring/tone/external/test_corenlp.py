@@ -49,26 +49,26 @@ def predict(home, configured):
     return run
 
 
-def test_five_classes_fold_to_three_with_one_label_a_sentence(judge, corenlp):
-    assert judge("Siaubinga", "Blogai", "Šiaip", "Gerai", "Puiku", " ", "Gerai. R&D") == [-1, -1, 0, 1, 1, 0, 1]
+def test_five_classes_fold_to_three_with_one_label_a_sentence(predict, corenlp):
+    assert predict("Siaubinga", "Blogai", "Šiaip", "Gerai", "Puiku", " ", "Gerai. R&D") == [-1, -1, 0, 1, 1, 0, 1]
     assert {"Šiaip", "good. R&D"} <= set(corenlp.read)
 
 
-def test_nothing_is_paid_for_twice(judge, google):
-    judge("Gerai", "Gerai", "Blogai")
-    judge("Blogai", "Puiku")
+def test_nothing_is_paid_for_twice(predict, google):
+    predict("Gerai", "Gerai", "Blogai")
+    predict("Blogai", "Puiku")
     assert google.billed == ["Gerai", "Blogai", "Puiku"]
 
 
-def test_requests_stay_within_googles_limits(judge):
+def test_requests_stay_within_googles_limits(predict):
     texts = [f"Gerai {n}" for n in range(130)] + [f"Gerai {n} {'ž' * 4900}" for n in range(12)]
-    assert judge(*texts) == [1] * 142
+    assert predict(*texts) == [1] * 142
 
 
 @pytest.mark.parametrize("missing", ["google_api_key", "corenlp_url"])
-def test_no_text_leaves_unless_both_services_are_set(judge, google, missing):
+def test_no_text_leaves_unless_both_services_are_set(predict, google, missing):
     with pytest.raises(UserError, match="set ATGARSIS_GOOGLE_API_KEY and ATGARSIS_CORENLP_URL"):
-        judge("Gerai", **{missing: ""})
+        predict("Gerai", **{missing: ""})
     assert not google.billed
 
 
@@ -103,39 +103,39 @@ def test_the_cap_holds_across_processes(cli, configured, google):
         ((None, "hangs up"), "cannot be reached", False),
     ],
 )
-def test_googles_errors_give_no_label_and_never_the_key(judge, google, caplog, answer, cause, is_refunded):
+def test_googles_errors_give_no_label_and_never_the_key(predict, google, caplog, answer, cause, is_refunded):
     caplog.set_level(logging.DEBUG)
     google.answer = answer
     with pytest.raises(ToolUnavailable, match=cause) as raised:
-        judge("Gerai", translation_monthly_characters=5)
+        predict("Gerai", translation_monthly_characters=5)
     assert KEY not in str(raised.value) + caplog.text
     google.answer = None
-    assert judge("Gerai", translation_monthly_characters=5 if is_refunded else 10) == [1]
+    assert predict("Gerai", translation_monthly_characters=5 if is_refunded else 10) == [1]
     with pytest.raises(ToolUnavailable, match="cap"):
-        judge("a", translation_monthly_characters=5 if is_refunded else 10)
+        predict("a", translation_monthly_characters=5 if is_refunded else 10)
 
 
-def test_a_wrong_key_is_named(judge):
+def test_a_wrong_key_is_named(predict):
     with pytest.raises(ToolUnavailable, match="API key not valid"):
-        judge("Gerai", google_api_key="another")
+        predict("Gerai", google_api_key="another")
 
 
-def test_a_service_that_is_down_costs_nothing(judge, google, closed_port, caplog):
+def test_a_service_that_is_down_costs_nothing(predict, google, closed_port, caplog):
     caplog.set_level(logging.DEBUG)
     with pytest.raises(ToolUnavailable, match=r"CoreNLP at 127\S+ cannot be reached") as raised:
-        judge("Gerai", corenlp_url=closed_port.replace("//", "//me:secret@"))
+        predict("Gerai", corenlp_url=closed_port.replace("//", "//me:secret@"))
     with pytest.raises(ToolUnavailable, match="Google Translate cannot be reached"):
-        judge("Gerai", google_translate_url=closed_port)
+        predict("Gerai", google_translate_url=closed_port)
     assert not google.billed
     assert "secret" not in str(raised.value) + caplog.text
-    assert judge("Gerai", translation_monthly_characters=5) == [1]
+    assert predict("Gerai", translation_monthly_characters=5) == [1]
 
 
 @pytest.mark.parametrize("answer", [(500, "java.lang.OutOfMemoryError"), (200, "<html>"), (200, {"sentences": [{}]})])
-def test_a_broken_corenlp_gives_no_label(judge, corenlp, answer):
+def test_a_broken_corenlp_gives_no_label(predict, corenlp, answer):
     corenlp.answer = answer
     with pytest.raises(ToolUnavailable):
-        judge("Gerai")
+        predict("Gerai")
 
 
 def test_an_outage_leaves_articles_pending_and_one_bad_sentence_blocks_no_others(conn, home, configured, corenlp):

@@ -152,7 +152,7 @@ def test_making_a_tool_loads_no_model():
     script = """
 import sys
 from atgarsis.settings import read_settings
-from atgarsis.tone_tools import PRESETS, open_tool
+from atgarsis.wiring.tone_tools import PRESETS, open_tool
 settings = read_settings().model_copy(update={"models_offline": True})
 assert all(open_tool(settings, name).version for name in PRESETS if name != "corenlp")
 assert not {"torch", "transformers"} & sys.modules.keys()

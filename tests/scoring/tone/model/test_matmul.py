@@ -35,6 +35,6 @@ def test_in_int8_a_row_does_not_depend_on_the_others():
 
 
 def test_a_processor_without_vnni_or_bfloat16_uses_full_precision():
-    script = "from scoring.tone.hardware import *; assert claim_hardware() == FULL_PRECISION"
+    script = "from scoring.tone.model.hardware import *; assert claim_hardware() == FULL_PRECISION"
     limited = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "CUDA_VISIBLE_DEVICES": ""}
     assert subprocess.run([sys.executable, "-c", script], env=limited, check=False).returncode == 0
