@@ -67,7 +67,7 @@ def parse_written(line: str) -> Example:
         text, read = text + match[1], match.end()
     text += marked[read:]
     if grade not in GRADES or set(text) & set("{|}"):
-        raise UserError(f"This is not a labelled sentence: {line!r}")
+        raise UserError("This is not a labelled sentence: {line!r}", line=line)
     return Example(text, "written", likeliest(GRADES[grade]), tuple(companies), GRADES[grade])
 
 

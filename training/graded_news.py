@@ -36,7 +36,9 @@ def read_graded(data: Path, articles: Path) -> list[Example]:
 def _article_sentences(folder: Path) -> Iterator[str]:
     files = sorted(folder.glob("*.jsonl"))
     if not files:
-        raise UserError(f"There are no .jsonl files of articles in {folder}. Name their folder with --articles.")
+        raise UserError(
+            "There are no .jsonl files of articles in {folder}. Name their folder with --articles.", folder=folder
+        )
     for file in files:
         with file.open(encoding="utf-8") as lines:
             for article in map(json.loads, lines):

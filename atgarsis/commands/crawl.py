@@ -43,7 +43,7 @@ def crawl(
     with open_database(settings) as database:
         crawling = Crawling(settings, database, now)
         if url:
-            return typer.echo(crawling.add_article(url, public_only=False))
+            return typer.echo(str(crawling.add_article(url, public_only=False)))
         with _progress() as show:
             report = crawling.crawl(
                 CrawlKind.FULL, selection, first_day, lambda at: show(at.portal, at.phase, at.done, at.total)
@@ -56,7 +56,9 @@ def crawl(
     if not report.outcomes:
         typer.echo(_NONE_ENABLED, err=True)
     if failed := [*report.failures, *report.busy]:
-        raise UserError(f"Not crawled in full: {', '.join(failed)}. `atgarsis portals check NAME` says what to change.")
+        raise UserError(
+            "Not crawled in full: {failed}. `atgarsis portals check NAME` says what to change.", failed=failed
+        )
     return None
 
 
@@ -83,7 +85,7 @@ def reextract(names: PortalNames = None) -> None:
     if not runs:
         typer.echo("No raw pages are kept.", err=True)
     if selection.broken:
-        raise UserError(" ".join(map(_heading, selection.broken)))
+        raise UserError("{faults: }", faults=map(_heading, selection.broken))
 
 
 @portals_app.command("check")
@@ -125,9 +127,9 @@ def _first_day(since: str | None, today: date) -> date | None:
     try:
         day = None if since is None else date.fromisoformat(since)
     except ValueError:
-        raise UserError(f"--since {since!r} is not a date; write it like 2025-01-31.") from None
+        raise UserError("--since {since!r} is not a date; write it like 2025-01-31.", since=since) from None
     if day and day > today:
-        raise UserError(f"--since {day} is in the future.")
+        raise UserError("--since {day} is in the future.", day=day)
     return day and max(day, EARLIEST)
 
 

@@ -33,7 +33,7 @@ def extract(
         typer.echo(f"atgarsis: left out: {problem}", err=True)
     portal = portal_for(url, catalogue.portals)
     if missing := [str(file) for file in files if not file.exists()]:
-        raise UserError(f"There is no such file: {', '.join(missing)}")
+        raise UserError("There is no such file: {missing}", missing=missing)
     for file in files:
         with file.open("rb") as stream:
             content = read_within(stream, limits.PAGE_BYTES)

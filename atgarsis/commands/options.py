@@ -18,7 +18,7 @@ def typed_day(option: str, typed: str | None, language: str) -> date | None:
     try:
         return None if typed is None else day_of(read_moment(typed, language))
     except UserError as error:
-        raise UserError(f"{option}: {error}") from None
+        raise UserError("{option}: {error}", option=option, error=error) from None
 
 
 def typed_month(typed: str | None, today: date, language: str) -> date:
@@ -31,7 +31,7 @@ def typed_month(typed: str | None, today: date, language: str) -> date:
             # Only after the year is the added number sure to be taken for the day.
             if reading == typed or typed.strip().startswith(str(day.year)):
                 return day
-    raise UserError(f"--month: {typed!r} is not a month. Write it like 2026-03.")
+    raise UserError("--month: {typed!r} is not a month. Write it like 2026-03.", typed=typed)
 
 
 def one_of(known: Collection[str], typed: str, what: str) -> str:
@@ -40,7 +40,9 @@ def one_of(known: Collection[str], typed: str, what: str) -> str:
         return typed
     if found := next((name for name in known if name.casefold() == typed.strip().casefold()), None):
         return found
-    raise UserError(f"There is no {what} {typed!r}. Known: {', '.join(known) or 'none yet'}.")
+    raise UserError(
+        "There is no {what} {typed!r}. Known: {known}.", what=what, typed=typed, known=", ".join(known) or "none yet"
+    )
 
 
 def chosen_tool(conn: Connection, settings: Settings, typed: str | None) -> str:

@@ -54,7 +54,13 @@ def report(
         elif edition <= len(stored):
             given = stored[-edition]
         else:
-            raise UserError(f"There is no edition {edition} for {day:%Y-%m} in {language}. Stored: {len(stored)}.")
+            raise UserError(
+                "There is no edition {edition} for {month} in {language}. Stored: {count}.",
+                edition=edition,
+                month=day.strftime("%Y-%m"),
+                language=language,
+                count=len(stored),
+            )
         if given in stored:
             typer.echo(f"Edition {given.number}, as stored on {given.made_at:%Y-%m-%d}. See --new-edition.", err=True)
         else:

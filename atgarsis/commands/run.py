@@ -58,7 +58,7 @@ def score() -> None:
     with open_database(settings) as database, database.connection() as conn:
         troubles = score_everything(conn, settings)
     if troubles:
-        raise UserError(f"{' '.join(troubles)} The articles stay pending.")
+        raise UserError("{troubles: } The articles stay pending.", troubles=troubles)
 
 
 def _interrupt_once() -> None:

@@ -34,7 +34,7 @@ def score_everything(conn: Connection, settings: Settings) -> list[str]:
         console.print(
             f"{name}: {backlog.scored} articles scored, {backlog.pending} pending, {backlog.set_aside} set aside."
         )
-    return list(scorer.troubles.values())
+    return [str(trouble) for trouble in scorer.troubles.values()]
 
 
 def _pending(conn: Connection, scorer: Scorer) -> int:

@@ -16,5 +16,5 @@ def read_text(file: Path | None) -> str:
     with nullcontext(sys.stdin.buffer) if file is None or str(file) == "-" else file.open("rb") as stream:
         content = read_within(stream, LARGEST_MEGABYTES * 2**20)
     if content is None:
-        raise UserError(f"The text is larger than {LARGEST_MEGABYTES} MB. Give it in parts.")
+        raise UserError("The text is larger than {limit} MB. Give it in parts.", limit=LARGEST_MEGABYTES)
     return decode(content)

@@ -65,7 +65,9 @@ def _lines(text: str) -> list[str]:
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise UserError(
-                f"Line {number} has over {LONGEST_LINE:,} characters. `atgarsis split` gives a sentence on each line."
+                "Line {number} has over {limit:,} characters. `atgarsis split` gives a sentence on each line.",
+                number=number,
+                limit=LONGEST_LINE,
             )
     return lines if lines[-1] else lines[:-1]
 

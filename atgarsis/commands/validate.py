@@ -49,8 +49,9 @@ def validate(
         study = study.with_combined([name.strip() for name in combine.split(",")])
     if not study.tools and all(len(case.codes) < 2 for case in study.cases):
         raise UserError(
-            f"{file.name} has nothing to compare its codes with. "
-            "Add a column `text`, a column for a tool, or the columns `id` and `coder`."
+            "{file} has nothing to compare its codes with. "
+            "Add a column `text`, a column for a tool, or the columns `id` and `coder`.",
+            file=file.name,
         )
     whole = report(study)
     units = {unit: report(study.of_unit(unit)) for unit in study.units} if len(study.units) > 1 else {}

@@ -66,9 +66,9 @@ def _article(row: Row, portals: Mapping[str, Portal], language: str) -> Article:
     url, text = row.text("url"), row.text("text", between="\n")
     for column, value in (("url", url), ("text", text)):
         if not one_line(value[:LONGEST_URL]):
-            raise UserError(f"the {column} is missing.")
+            raise UserError("the {column} is missing.", column=column)
     if len(url.encode()) > LONGEST_URL:
-        raise UserError(f"the url is longer than {LONGEST_URL:,} bytes.")
+        raise UserError("the url is longer than {limit:,} bytes.", limit=LONGEST_URL)
     url = f"https://{url}" if _WITHOUT_SCHEME.match(url) else url
     portal = portal_for(url, portals)
     published = _published(row, language)

@@ -31,7 +31,7 @@ def back_up(
 ) -> None:
     """`check` is called again and again, and ends the backup by raising."""
     if file.exists() and not (file.is_file() and _start_of(file) in (b"", ARCHIVE_START)):
-        raise UserError(f"{file} exists and is not a backup, so it was not replaced. Give another name.")
+        raise UserError("{file} exists and is not a backup, so it was not replaced. Give another name.", file=file)
     clients, schema = Clients.matching(conn, url), maintenance.schema_number(conn)
 
     def sealed() -> Iterator[bytes]:
@@ -56,8 +56,10 @@ def restore(conn: Connection, url: str, file: Path, safety_copy: Path | None) ->
         tables = maintenance.tables_with_data(conn)
         if tables and not safety_copy:
             raise UserError(
-                f"The database is not empty (it has {', '.join(tables[:3])}{'...' if tables[3:] else ''}), so nothing "
-                "was restored. Use a new ATGARSIS_HOME, or add --replace, which keeps a copy of the present data."
+                "The database is not empty (it has {tables}{more}), so nothing was restored. "
+                "Use a new ATGARSIS_HOME, or add --replace, which keeps a copy of the present data.",
+                tables=tables[:3],
+                more="..." if tables[3:] else "",
             )
         if in_use:
             raise UserError("Atgarsis is running on this database, so nothing was restored. Stop it first.")
@@ -67,7 +69,7 @@ def restore(conn: Connection, url: str, file: Path, safety_copy: Path | None) ->
         try:
             clients.restore(file)
         except UserError as error:
-            raise UserError(f"Nothing was restored or changed. {error}") from None
+            raise UserError("Nothing was restored or changed. {error}", error=error) from None
         migrate(conn)
     return bool(tables)
 
@@ -98,7 +100,7 @@ def back_up_nightly(settings: Settings, url: str, now: datetime, unless_stopped:
     def check() -> None:
         unless_stopped()
         if shutil.disk_usage(file.parent).free < ROOM_FOR_THE_DATABASE:
-            raise UserError(f"The disk of {file.parent} is too full for a backup.")
+            raise UserError("The disk of {parent} is too full for a backup.", parent=file.parent)
 
     with connect(url) as conn:
         # Backups of nothing must not push out those from before a database was lost.
@@ -121,7 +123,7 @@ def _start_of(file: Path) -> bytes:
 def _verify(file: Path) -> int:
     """Gives the version of the pg_dump that made it."""
     if _start_of(file) != ARCHIVE_START:
-        raise UserError(f"{file} is not a backup made by `atgarsis backup`. Nothing was changed.")
+        raise UserError("{file} is not a backup made by `atgarsis backup`. Nothing was changed.", file=file)
     size, digest = file.stat().st_size, hashlib.sha256()
     with file.open("rb") as opened:
         opened.seek(max(0, size - 200))
@@ -132,9 +134,15 @@ def _verify(file: Path) -> int:
             digest.update(piece)
             left -= len(piece)
     if not seal or seal[3].decode() != digest.hexdigest():
-        raise UserError(f"{file} is damaged or cut short, or `atgarsis backup` did not make it. Nothing was changed.")
+        raise UserError(
+            "{file} is damaged or cut short, or `atgarsis backup` did not make it. Nothing was changed.", file=file
+        )
     if (schema := int(seal[1])) > max(int(each.name[:4]) for each in MIGRATIONS.glob("*.sql")):
-        raise UserError(f"{file} is from a newer Atgarsis (schema {schema}). Nothing was changed. Upgrade Atgarsis.")
+        raise UserError(
+            "{file} is from a newer Atgarsis (schema {schema}). Nothing was changed. Upgrade Atgarsis.",
+            file=file,
+            schema=schema,
+        )
     return int(seal[2])
 
 
@@ -149,7 +157,7 @@ def _write_privately(pieces: Iterable[bytes], file: Path) -> None:
             os.fsync(descriptor)
         Path(draft).replace(target)
     except OSError as error:
-        raise UserError(f"{file} cannot be written: {error.strerror}.") from None
+        raise UserError("{file} cannot be written: {reason}.", file=file, reason=error.strerror) from None
     finally:
         if draft:
             Path(draft).unlink(missing_ok=True)

@@ -144,7 +144,7 @@ def _scoring(exam: CheckContext) -> Iterator[Finding]:
     rescorings = [found for tool in exam.settings.tone_tool_names if (found := tones.rescoring(exam.conn, tool))]
     idle = "" if rescorings else "Nothing is waiting."
     waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
-    if troubles := sorted({worker.trouble for worker in exam.workers if worker.trouble}):
+    if troubles := sorted({str(worker.trouble) for worker in exam.workers if worker.trouble}):
         advice = "The articles stay pending, and the worker keeps trying. Its log has more."
         yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}".strip(), advice)
     elif queue and not exam.workers:

@@ -61,4 +61,9 @@ def _listen(address: str, port: int) -> socket.socket:
         return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise UserError(f"The dashboard cannot listen on {address}, port {port}: {cause}. Try --port.") from None
+        raise UserError(
+            "The dashboard cannot listen on {address}, port {port}: {cause}. Try --port.",
+            address=address,
+            port=port,
+            cause=cause,
+        ) from None

@@ -57,7 +57,7 @@ class Part:
         gave_up = status > 0 and time.monotonic() - self._started < SETTLED
         self._failed_starts = self._failed_starts + 1 if gave_up else 0
         if self._failed_starts == self._starts == FIRST_STARTS:
-            raise UserError(f"The {self.command} cannot start; its reason is above.")
+            raise UserError("The {command} cannot start; its reason is above.", command=self.command)
         return min(self._failed_starts**2, LONGEST_PAUSE)
 
     def ask_to_stop(self) -> None:
@@ -76,7 +76,9 @@ def supervise(settings: Settings) -> None:
     settings.needs_sign_in()
     select_portals(settings)
     if _answers(settings):
-        raise UserError(f"Port {settings.port} is in use, perhaps by another Atgarsis. Choose another with --port.")
+        raise UserError(
+            "Port {port} is in use, perhaps by another Atgarsis. Choose another with --port.", port=settings.port
+        )
     with open_database(settings), ExitStack() as stack:
         parts = [Part(command) for command in ("dashboard", "worker")]
         for ending in (*(part.wait for part in parts), *(part.ask_to_stop for part in parts)):

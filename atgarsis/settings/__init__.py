@@ -45,4 +45,4 @@ def read_settings() -> Settings:
             f"{PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
             for fault in error.errors()
         )
-        raise UserError(f"A setting is wrong. {'; '.join(faults)}") from None
+        raise UserError("A setting is wrong. {faults:; }", faults=faults) from None

@@ -79,9 +79,11 @@ class AccessSettings(BaseModel):
             cause = (
                 "Other computers could reach the dashboard, so it needs sign-in" if exposed else "Sign-in is half set"
             )
-            raise UserError(f"{cause}. Set {', '.join(missing)}: see docs/access.md.")
+            raise UserError("{cause}. Set {missing}: see docs/access.md.", cause=cause, missing=missing)
         if len(given["COOKIE_SECRET"]) < SHORTEST_COOKIE_SECRET:
-            raise UserError(f"ATGARSIS_COOKIE_SECRET needs {SHORTEST_COOKIE_SECRET} random characters or more.")
+            raise UserError(
+                "ATGARSIS_COOKIE_SECRET needs {limit} random characters or more.", limit=SHORTEST_COOKIE_SECRET
+            )
         return True
 
 

@@ -18,7 +18,7 @@ from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
 from store.crawling.raw_pages import Retention
-from store.errors import UserError
+from store.errors import Message, Text, UserError
 from store.news import articles
 from store.postgres import locks
 from store.postgres.connection import Database, DatabaseDown, connect
@@ -32,13 +32,13 @@ EARLIEST = date(1990, 1, 1)
 _TWO_YEARS = 731
 _RUNS_KEPT = timedelta(days=180)
 _NOT_AN_ARTICLE = {
-    "excluded": "The page is in a section that is left out.",
-    "listing": "The page is a list of articles, not an article.",
-    "other_language": "The page is in another language.",
-    "soft_404": "The portal says that the page does not exist.",
-    "consent_wall": "The portal shows a consent notice in place of the article.",
-    "no_text": "The page has no article text.",
-    "no_date": "The page has no publication date that can be trusted.",
+    "excluded": Message("The page is in a section that is left out."),
+    "listing": Message("The page is a list of articles, not an article."),
+    "other_language": Message("The page is in another language."),
+    "soft_404": Message("The portal says that the page does not exist."),
+    "consent_wall": Message("The portal shows a consent notice in place of the article."),
+    "no_text": Message("The page has no article text."),
+    "no_date": Message("The page has no publication date that can be trusted."),
 }
 
 
@@ -56,7 +56,7 @@ class CrawlReport:
     """Some backfill is left."""
 
     @property
-    def failures(self) -> dict[str, str]:
+    def failures(self) -> dict[str, Text]:
         failing = (each for each in self.outcomes if each.verdict.state is HealthState.FAILING)
         return {
             each.portal: each.verdict.words for each in failing if each.verdict.reason is not FailureCode.INTERRUPTED
@@ -75,13 +75,16 @@ def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Po
     """The named portals, enabled or not; with no names, the enabled ones."""
     catalogue = load_portals(settings.home / "portals")
     known = sorted([*catalogue.portals, *catalogue.broken])
-    place = "" if names else " in ATGARSIS_PORTALS"
+    place = "" if names else Message(" in ATGARSIS_PORTALS")
     if not names:
         names = known if settings.portals is None else list(filter(None, map(str.strip, settings.portals.split(","))))
     if unknown := [name for name in names if name not in known]:
         raise UserError(
-            f"Unknown portal{place}: {', '.join(unknown)}. The portals are {', '.join(known)}; "
-            f"add your own as {settings.home / 'portals' / 'NAME.toml'}."
+            "Unknown portal{place}: {unknown}. The portals are {known}; add your own as {file}.",
+            place=place,
+            unknown=unknown,
+            known=known,
+            file=settings.home / "portals" / "NAME.toml",
         )
     return PortalSelection(
         tuple(portal for name, portal in catalogue.portals.items() if name in names),
@@ -176,22 +179,28 @@ class Crawling:
         free = [portal for portal in selection.portals if portal.name not in report.busy]
         return replace(report, more=bool(self._wanting_backfill(free)))
 
-    def add_article(self, url: str, public_only: bool = True) -> str:
+    def add_article(self, url: str, public_only: bool = True) -> Message:
         """Says what happened, or raises UserError with why the article was not added."""
         url, known = url.strip(), load_portals(self._settings.home / "portals").portals
         portal = portal_for(url, known)
         if known.get(portal.name) is not portal or not is_on_portal(url, portal):
-            raise UserError(f"{portal.site} is not one of the known portals. Import the article from a file instead.")
+            raise UserError(
+                "{site} is not one of the known portals. Import the article from a file instead.", site=portal.site
+            )
         with self._database.connection() as conn:
             if articles.by_keys(conn, [portal.key(url)]):
-                return "The article is already stored."
+                return Message("The article is already stored.")
         job = replace(self._plan(CrawlKind.ARTICLE, [portal]), url=url, public_only=public_only)
         (outcome,) = launch(job, self._stop)
         if outcome.verdict.reason or not outcome.run:
-            raise UserError(f"The article was not added. {outcome.verdict.words}")
-        if reason := outcome.run.detail:
-            raise UserError(f"The article was not added. {_NOT_AN_ARTICLE.get(reason) or FailureCode(reason).words}")
-        return f"The article was added from {portal.name}." if outcome.run.stored else "The article is already stored."
+            raise UserError("The article was not added. {reason}", reason=outcome.verdict.words)
+        if reason := str(outcome.run.detail):
+            raise UserError(
+                "The article was not added. {reason}", reason=_NOT_AN_ARTICLE.get(reason) or FailureCode(reason).words
+            )
+        if outcome.run.stored:
+            return Message("The article was added from {portal}.", portal=portal.name)
+        return Message("The article is already stored.")
 
     def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> CrawlJob:
         return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)

@@ -24,7 +24,7 @@ def open_server(settings: Settings) -> Iterator[str]:
         try:
             yield url
         except DatabaseDown as error:
-            raise UserError(f"The database is not available: {' '.join(str(error).split())}") from None
+            raise UserError("The database is not available: {reason}", reason=" ".join(str(error).split())) from None
 
 
 @contextmanager

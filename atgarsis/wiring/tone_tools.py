@@ -15,7 +15,7 @@ PRESETS = (*BUILTIN_TOOLS, "lexicon", *CLASSIFIERS, "corenlp")
 def open_tool(settings: Settings, name: str, within: tuple[str, ...] = ()) -> ToneTool:
     """`within` names the combined tools that are being opened around this one."""
     if name in within:
-        raise UserError(f"the tool {name} is made of itself.")
+        raise UserError("the tool {name} is made of itself.", name=name)
     box = ToolContext(
         settings.home / "tools",
         settings.language,
@@ -24,7 +24,7 @@ def open_tool(settings: Settings, name: str, within: tuple[str, ...] = ()) -> To
     )
     own = {file.stem: file for file in sorted(box.folder.glob("*.toml"))}
     if name in own and name in PRESETS:
-        raise UserError(f"{own[name]} has the name of a built-in tool. Rename it.")
+        raise UserError("{file} has the name of a built-in tool. Rename it.", file=own[name])
     if name in own:
         return open_defined(own[name], box)
     if name in BUILTIN_TOOLS:
@@ -36,8 +36,11 @@ def open_tool(settings: Settings, name: str, within: tuple[str, ...] = ()) -> To
     if name in CLASSIFIERS or "/" in name:
         return ClassifierTool(name, Checkpoint(CLASSIFIERS.get(name, name)), box.models, box.language, box.frozen)
     raise UserError(
-        f"There is no tone tool called {name!r}. Choose from {', '.join((*PRESETS, *own))}; "
-        f"give a Hugging Face classifier as owner/name or ./folder; or define your own in {box.folder}."
+        "There is no tone tool called {name!r}. Choose from {known}; "
+        "give a Hugging Face classifier as owner/name or ./folder; or define your own in {folder}.",
+        name=name,
+        known=(*PRESETS, *own),
+        folder=box.folder,
     )
 
 

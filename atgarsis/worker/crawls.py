@@ -12,7 +12,7 @@ from atgarsis.worker import schedule
 from atgarsis.worker.requests import answer
 from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.postgres.connection import Database
 from store.records import Clock
 from store.worker import requests, runs
@@ -64,7 +64,7 @@ class Crawls:
     def _record(self, job: str, kind: CrawlKind) -> None:
         schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._give_way))
 
-    def _do(self, request: WorkRequest) -> str:
+    def _do(self, request: WorkRequest) -> Message:
         if request.job is RequestKind.CRAWL:
             return self._crawl(CrawlKind.NIGHTLY, [request.argument] if request.argument else None, self._stop)
         try:
@@ -86,7 +86,7 @@ class Crawls:
         self._retry_from = time.monotonic() + self._retry_pause
         self._retry_pause = min(2 * self._retry_pause, LONGEST_RETRY) if self._unfinished else FIRST_RETRY
 
-    def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> str:
+    def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> Message:
         """Raises UserError if a portal failed."""
         report = self._crawling(stop).crawl(kind, self._enabled(names))
         if stop.is_set():
@@ -98,9 +98,10 @@ class Crawls:
             self._unfinished.update(report.busy)
             failures |= dict.fromkeys(report.busy, FailureCode.BUSY.words)
         self._unfinished.update(_crashed(report))
-        outcome = " ".join([f"New articles: {report.stored}.", *(f"{name}: {why}" for name, why in failures.items())])
+        outcome = Message("New articles: {count}.", count=report.stored)
         if failures:
-            raise UserError(outcome)
+            failed = [Message("{portal}: {why}", portal=name, why=why) for name, why in failures.items()]
+            raise UserError("{outcome} {failures: }", outcome=outcome, failures=failed)
         log.info("Crawled. %s", outcome)
         return outcome
 
@@ -113,7 +114,7 @@ class Crawls:
             tuple(outcome for outcome in enabled.broken if outcome.portal in names),
         )
         if not chosen.portals and not chosen.broken:
-            raise UserError(f"{', '.join(names)} is not among the portals that are crawled (ATGARSIS_PORTALS).")
+            raise UserError("{names} is not among the portals that are crawled (ATGARSIS_PORTALS).", names=names)
         return chosen
 
     def _crawling(self, stop: threading.Event) -> Crawling:

@@ -20,7 +20,7 @@ from atgarsis.worker.requests import answer
 from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
 from scoring.validation.team import score_coded
-from store.errors import UserError
+from store.errors import Message, Text, UserError, message_of
 from store.postgres import maintenance
 from store.postgres.connection import Database, DatabaseDown
 from store.postgres.locks import attempt_lock
@@ -46,7 +46,7 @@ class Worker:
         self._crawls = crawls.Crawls(settings, database, clock, self._stop)
         self._chores = Maintenance(settings, database, clock, self._stop)
         self._batch_began = time.monotonic()
-        self._complaints: dict[str, str] = {}
+        self._complaints: dict[str, Text] = {}
 
     def run(self) -> None:
         """Until `stop` or KeyboardInterrupt."""
@@ -89,7 +89,7 @@ class Worker:
     def _watch_database(self) -> None:
         revive_database(self._settings)
         if not self._settings.database_url and PrivateServer(self._settings.home).has_no_room():
-            raise UserError(NO_ROOM)
+            raise UserError("{reason}", reason=NO_ROOM)
 
     def _score(self) -> bool:
         self._batch_began = time.monotonic()
@@ -104,7 +104,7 @@ class Worker:
         if asked:
             answer(self._database, asked[0], self._clock, self._validate)
 
-    def _validate(self, request: WorkRequest) -> str:
+    def _validate(self, request: WorkRequest) -> Message:
         # If a coded text killed the process, another try would too, and nothing would be scored again.
         if request.started_at:
             raise UserError("The worker stopped before it had finished. Ask again to go on from there.")
@@ -112,10 +112,12 @@ class Worker:
             return score_coded(conn, self._scorer.tools)
 
     def _beat(self) -> None:
-        tools = " ".join(self._scorer.troubles.values())
+        troubles = self._scorer.troubles.values()
+        tools = Message("{troubles: }", troubles=troubles) if troubles else ""
         self._complain("tone", tools)
-        stuck = time.monotonic() - self._batch_began > STUCK_MINUTES * 60
-        trouble = f"One batch has taken over {STUCK_MINUTES} minutes." if stuck else self._complaints.get("scoring")
+        trouble = self._complaints.get("scoring")
+        if time.monotonic() - self._batch_began > STUCK_MINUTES * 60:
+            trouble = Message("One batch has taken over {minutes} minutes.", minutes=STUCK_MINUTES)
         with self._database.connection() as conn:
             runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or trouble or None))
             maintenance.forget_silent_workers(conn, self._clock())
@@ -135,17 +137,20 @@ class Worker:
         except Stopped:
             return None
         except DatabaseDown as error:
-            self._complain(name, f"The database is not available: {' '.join(str(error).split())}")
+            self._complain(
+                name, Message("The database is not available: {reason}", reason=" ".join(str(error).split()))
+            )
         except Exception as error:
             expected = isinstance(error, UserError | OSError)
-            self._complain(name, str(error) if expected else f"It failed: {error!r:.300}", unexpected=not expected)
+            complaint = message_of(error) if expected else Message("It failed: {error}", error=repr(error)[:300])
+            self._complain(name, complaint, unexpected=not expected)
         else:
             self._complain(name, "")
             return outcome
         self._stop.wait(TICK)
         return None
 
-    def _complain(self, name: str, complaint: str, unexpected: bool = False) -> None:
+    def _complain(self, name: str, complaint: Text, unexpected: bool = False) -> None:
         """Logs a fault when it begins, not at every turn."""
         if complaint and complaint != self._complaints.get(name):
             log.error("%s: %s", name.capitalize(), complaint, exc_info=unexpected)

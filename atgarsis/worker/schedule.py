@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from apscheduler.triggers.cron import CronTrigger
 
-from store.errors import UserError
+from store.errors import Message, Text, UserError, message_of
 from store.postgres.connection import Database, DatabaseDown
 from store.records import VILNIUS, Clock, day_of
 from store.worker import runs
@@ -43,19 +43,20 @@ def record(database: Database, job: str, clock: Clock, work: Callable[[], object
         run = runs.start(conn, job, clock())
     outcome, failed = attempt(job, work)
     with database.connection() as conn:
-        runs.finish(conn, run, clock(), outcome if failed else None)
+        runs.finish(conn, run, clock(), str(outcome) if failed else None)
 
 
-def attempt(name: str, work: Callable[[], object]) -> tuple[str, bool]:
+def attempt(name: str, work: Callable[[], object]) -> tuple[Text, bool]:
     """What the work said, and whether it failed. Only a stop or a lost database leaves it to be done again."""
     try:
-        return str(work()), False
+        said = work()
+        return said if isinstance(said, Message) else "", False
     except (Stopped, DatabaseDown):
         raise
     except (UserError, OSError) as error:
         log.error("%s: %s", name.capitalize(), error)
-        return str(error), True
+        return message_of(error), True
     except Exception:
         # Left unfinished, it would be tried again every few seconds, ahead of everything else.
         log.exception("%s failed", name.capitalize())
-        return "It failed unexpectedly. The worker's log has the details.", True
+        return Message("It failed unexpectedly. The worker's log has the details."), True

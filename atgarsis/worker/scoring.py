@@ -6,6 +6,7 @@ from atgarsis.settings import Settings
 from atgarsis.wiring.tone_tools import open_tool
 from scoring.pipeline import match, score
 from scoring.tone.tool import ToolUnavailable
+from store.errors import Message
 from store.postgres.connection import Connection
 from store.records import Clock
 from store.scoring.tones import ToolVersion
@@ -17,7 +18,7 @@ class Scorer:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self.tools = [open_tool(settings, name) for name in settings.tone_tool_names]
         self.versions: dict[str, ToolVersion] = {}
-        self.troubles: dict[str, str] = {}
+        self.troubles: dict[str, Message] = {}
         """Why a tool cannot run, by its name. Its articles stay pending: no other tool stands in."""
         self._language = settings.language
         self._clock = clock
@@ -41,7 +42,7 @@ class Scorer:
             try:
                 scored = score.score_next(conn, tool, self.versions[tool.name])
             except ToolUnavailable as error:
-                self.troubles = self.troubles | {tool.name: str(error)}
+                self.troubles = self.troubles | {tool.name: error.message}
                 self._resting_until[tool.name] = self._clock().astimezone(UTC) + RETRY_TOOL_AFTER
                 continue
             self.troubles = {name: trouble for name, trouble in self.troubles.items() if name != tool.name}

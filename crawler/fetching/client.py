@@ -20,6 +20,7 @@ from crawler.portals.addresses import is_on_portal, may_connect, may_request, or
 from crawler.portals.definition import Portal
 from store.crawling.failures import CrawlFailure, FailureCode
 from store.crawling.portals import RobotsFile
+from store.errors import Message, Text
 from store.records import Clock
 
 ROBOTS_NAME = "Atgarsis"
@@ -133,7 +134,7 @@ class HttpClient:
                 meta = {"download_maxsize": allowance.size, "download_timeout": allowance.seconds}
                 request = Request(url, headers=headers, meta=meta)
             except ValueError:
-                raise FetchFailed(FailureCode.OFF_PORTAL, "a malformed address") from None
+                raise FetchFailed(FailureCode.OFF_PORTAL, Message("a malformed address")) from None
             if not permits(request.url, self.portal):
                 raise FetchFailed(FailureCode.OFF_PORTAL, request.url[:200])
             if hop and on_redirect:
@@ -182,13 +183,18 @@ class HttpClient:
         except FetchFailed:
             raise
         except DownloadTimeoutError:
-            raise FetchFailed(FailureCode.TIMEOUT, f"over {request.meta['download_timeout']} s") from None
+            raise FetchFailed(
+                FailureCode.TIMEOUT, Message("over {seconds} s", seconds=request.meta["download_timeout"])
+            ) from None
         except (DownloadCancelledError, IgnoreRequest):
             raise FetchFailed(
                 FailureCode.TOO_LARGE, f"{request.meta['download_maxsize'] // limits.MEGABYTE} MB"
             ) from None
         except Exception as error:  # Twisted, OpenSSL and the resolver each have their own.
-            raise FetchFailed(FailureCode.UNREACHABLE, f"{origin_of(request.url)}: {_cause(error)}") from None
+            raise FetchFailed(
+                FailureCode.UNREACHABLE,
+                Message("{address}: {cause}", address=origin_of(request.url), cause=_cause(error)),
+            ) from None
 
     async def _check_address(self, url: str) -> None:
         """The connection is made to the very address checked here, as both come from one cache."""
@@ -221,8 +227,8 @@ def retry_after(value: str, now: datetime) -> float | None:
     return max(0, (moment - now).total_seconds()) if moment else None
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception) -> Text:
     text = str(error)
     if "certificate" in text.lower() or "VerificationError" in text:
-        return "its TLS certificate is not valid"
-    return "the connection was lost" if "Failure" in text else text.rstrip(".")[:200] or type(error).__name__
+        return Message("its TLS certificate is not valid")
+    return Message("the connection was lost") if "Failure" in text else text.rstrip(".")[:200] or type(error).__name__

@@ -14,6 +14,7 @@ from store.crawling.failures import FailureCode, list_reasons
 from store.crawling.frontier import TOO_OLD
 from store.crawling.health import Diagnosis, HealthState
 from store.crawling.sources import SourceKind
+from store.errors import Message, Text
 from store.records import day_of
 
 # Leaving these out is the crawler's own choice, and says nothing about the portal.
@@ -43,7 +44,9 @@ def diagnose(portal: Portal, survey: Survey, history: History) -> Diagnosis:
     latest = next((run for run in history.runs if run.stored), None)
     if latest and latest.fallback > latest.stored / 2:
         return Diagnosis(
-            HealthState.DEGRADED, FailureCode.RULES_STALE, f"{latest.fallback} of the last {latest.stored} articles"
+            HealthState.DEGRADED,
+            FailureCode.RULES_STALE,
+            Message("{part} of the last {whole} articles", part=latest.fallback, whole=latest.stored),
         )
     if history.runs[0].errors and history.failing_pages:
         return Diagnosis(HealthState.DEGRADED, FailureCode.PAGES_FAILING, list_reasons(Counter(history.failing_pages)))
@@ -78,19 +81,20 @@ def doubt_sources(portal: Portal, survey: Survey) -> Diagnosis | None:
         frozen = [source for source in survey.sources.values() if source.newest] or survey.working(*SourceKind)
     if not frozen:
         return None
-    since = f", since {day_of(frozen[0].newest)}" if frozen[0].newest else ""
-    return Diagnosis(HealthState.DEGRADED, FailureCode.FROZEN, frozen[0].url.removesuffix("#links") + since)
+    url, newest = frozen[0].url.removesuffix("#links"), frozen[0].newest
+    since = Message("{url}, since {day}", url=url, day=day_of(newest)) if newest else url
+    return Diagnosis(HealthState.DEGRADED, FailureCode.FROZEN, since)
 
 
 def _losses(run: CrawlRun) -> Counter[str]:
     return Counter({reason: count for reason, count in run.skipped.items() if reason not in _CHOSEN})
 
 
-def _pages_collapsed(history: History) -> str:
+def _pages_collapsed(history: History) -> Text:
     """The latest pages are set against the earlier ones, since some portals always list many that are not articles."""
     if not history.has_articles:
         lost = sum((run.skipped for run in history.runs), Counter(history.failing_pages))
-        return "" if not lost or TOO_OLD in lost else f"no article yet: {list_reasons(lost)}"
+        return "" if not lost or TOO_OLD in lost else Message("no article yet: {reasons}", reasons=list_reasons(lost))
     # A nightly crawl or a backfill may rightly find only the odd pages that the polls did not want.
     runs = [run for run in history.runs if run.kind in (CrawlKind.POLL, CrawlKind.FULL)]
     stored, lost = 0, Counter[str]()
@@ -102,16 +106,22 @@ def _pages_collapsed(history: History) -> str:
     pages = stored + lost.total()
     best = max((run.stored / (run.stored + _losses(run).total()) for run in runs if run.stored), default=0)
     if pages >= _FEWEST_PAGES and (not stored or stored / pages < _COLLAPSE * best):
-        return f"{stored} of the last {pages} pages gave an article: {list_reasons(lost)}"
+        return Message(
+            "{stored} of the last {pages} pages gave an article: {reasons}",
+            stored=stored,
+            pages=pages,
+            reasons=list_reasons(lost),
+        )
     return ""
 
 
-def _volume_collapsed(history: History) -> str:
+def _volume_collapsed(history: History) -> Text:
     """Three days, so that a weekend alone is not enough."""
     recent = [history.today - timedelta(days=days) for days in range(4)]
     earlier = [count for day, count in history.daily_yield.items() if day < recent[-1]]
     if len(earlier) < 3 or any(day not in history.daily_yield for day in recent[1:]):
         return ""
     usual, lately = median(earlier), sum(history.daily_yield.get(day, 0) for day in recent)
-    collapsed = usual >= _FEWEST_A_DAY and lately < usual * _COLLAPSE
-    return f"{lately} articles in three days, where {usual:.0f} a day is usual" if collapsed else ""
+    if usual >= _FEWEST_A_DAY and lately < usual * _COLLAPSE:
+        return Message("{lately} articles in three days, where {usual:.0f} a day is usual", lately=lately, usual=usual)
+    return ""

@@ -12,7 +12,7 @@ import pydantic
 from cssselect import HTMLTranslator, SelectorError
 from pydantic import AfterValidator, Field
 
-from store.errors import UserError
+from store.errors import Message, Text, UserError
 from store.news.identity import article_key, clean_url, id_key, site_of
 
 BUILT_IN = Path(__file__).parent / "builtin"
@@ -157,7 +157,7 @@ def _path_and_query(url: str) -> str:
 @dataclass(frozen=True, slots=True)
 class Catalogue:
     portals: dict[str, Portal]
-    broken: dict[str, str]
+    broken: dict[str, Message]
     """What is wrong with each file that could not be read, by its portal's name."""
 
 
@@ -170,7 +170,7 @@ def load_portals(user_folder: Path | None = None) -> Catalogue:
         try:
             catalogue.portals[name] = read_portal(file)
         except UserError as error:
-            catalogue.broken[name] = str(error)
+            catalogue.broken[name] = error.message
     return catalogue
 
 
@@ -178,31 +178,33 @@ def read_portal(file: Path) -> Portal:
     try:
         return Portal(**{**tomllib.loads(file.read_text(encoding="utf-8-sig")), "name": file.stem})
     except pydantic.ValidationError as error:
-        raise UserError(f"{file}: " + "; ".join(map(_explain, error.errors()))) from None
+        raise UserError("{file}: {faults:; }", file=file, faults=map(_explain, error.errors())) from None
     except (OSError, ValueError) as error:
-        raise UserError(f"{file} cannot be read as TOML: {error}") from None
+        raise UserError("{file} cannot be read as TOML: {error}", file=file, error=error) from None
 
 
-def _explain(error: Mapping[str, Any]) -> str:
+def _explain(error: Mapping[str, Any]) -> Text:
     key = ".".join(part for part in error["loc"] if isinstance(part, str))
     match error["type"]:
         case "missing":
-            return f"{key} is required"
+            return Message("{key} is required", key=key)
         case "unexpected_keyword_argument":
             table = {"selectors": Selectors, "markers": Markers}.get(key.rpartition(".")[0], Portal)
             known = ", ".join(field.name for field in fields(table) if field.name != "name")
-            return f"{key} is not a known key (the keys are {known})"
+            return Message("{key} is not a known key (the keys are {known})", key=key, known=known)
         case "tuple_type":
-            return f'{key} must be a list, like ["...", "..."]'
+            return Message('{key} must be a list, like ["...", "..."]', key=key)
         case "dataclass_type":
-            return f"{key} must be a table, under the heading [{key}]"
+            return Message("{key} must be a table, under the heading [{key}]", key=key)
     return f"{key}: {error['msg'].removeprefix('Value error, ')}"
 
 
 def portal_for(url: str, portals: Mapping[str, Portal]) -> Portal:
     """The portal that owns the address, or else one with no rules, named after the site."""
     if not is_web_address(url):
-        raise UserError(f"{url!r} is not a web address; write it in full, like https://www.example.lt/straipsnis")
+        raise UserError(
+            "{url!r} is not a web address; write it in full, like https://www.example.lt/straipsnis", url=url
+        )
     site = site_of(url)
     if owners := [portal for portal in portals.values() if portal.owns(url)]:
         return max(owners, key=lambda portal: len(portal.site))

@@ -104,7 +104,7 @@ def _sources(survey: Survey) -> Iterator[str]:
         if source.url in survey.guesses and not source.entries:
             continue
         if source.fault:
-            state = source.fault.words
+            state = str(source.fault.words)
         elif source.kind is SourceKind.SITEMAP and source.links:
             state = f"{len(source.links):,} sitemaps"
         else:

@@ -10,6 +10,7 @@ from crawler.job import CrawlJob, PortalResult, Progress
 from crawler.run import pipes
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
+from store.errors import Message
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ def launch(
         said = stderr.read(100_000).decode(errors="replace").strip()
     if said:
         log.info("The crawl's process said:\n%s", said)
-    cause = said.rpartition("\n")[2][:300] or f"exit code {child.process.returncode}"
+    cause = said.rpartition("\n")[2][:300] or Message("exit code {number}", number=child.process.returncode)
     silent = Diagnosis(
         HealthState.FAILING, *((FailureCode.INTERRUPTED, "") if stop.is_set() else (FailureCode.CRASHED, cause))
     )

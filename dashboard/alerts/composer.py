@@ -62,7 +62,7 @@ class Composer:
         lines = tuple(
             AlertLine(
                 portal.name,
-                quote=self.locale.relay(portal.reason.words) if portal.reason else "",
+                quote=self.locale.message(portal.reason.words) if portal.reason else "",
                 note=say("Last good crawl: {moment}.", moment=self.locale.moment(portal.last_success))
                 if portal.last_success
                 else say("It has never been crawled."),

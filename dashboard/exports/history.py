@@ -59,7 +59,9 @@ def recent(conn: Connection, scope: Scope, chosen: Sequence[Company], pool: str 
 def movement(conn: Connection, scope: Scope, chosen: Sequence[Company], since: date, pool: str | None = None) -> Table:
     """The articles that entered and left the window. A company's points add up to its change."""
     if since >= scope.as_of:
-        raise UserError(f"Movement is measured from a day before {scope.as_of}, not from {since}.")
+        raise UserError(
+            "Movement is measured from a day before {as_of}, not from {since}.", as_of=scope.as_of, since=since
+        )
     both = Window(window_ending(since, scope.length).first, scope.as_of)
 
     def rows() -> Iterator[Row]:

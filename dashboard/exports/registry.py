@@ -50,5 +50,5 @@ POOLED = ("companies", "articles", "trend", "monthly", "recent", "movement")
 
 def build(conn: Connection, kind: str, order: ExportRequest) -> Table:
     if order.pool is not None and kind not in POOLED:
-        raise UserError(f"The {kind} table cannot be pooled. These can: {', '.join(POOLED)}.")
+        raise UserError("The {kind} table cannot be pooled. These can: {pooled}.", kind=kind, pooled=POOLED)
     return BUILDERS[kind](conn, order)

@@ -67,14 +67,14 @@ def _as_text(value: object) -> str:
 def save(pieces: Iterable[bytes], file: Path) -> None:
     """The file is replaced only once all of it is on the disk."""
     if file.is_dir():
-        raise UserError(f"{file} is a folder. Give a file's name.")
+        raise UserError("{file} is a folder. Give a file's name.", file=file)
     if file.exists() and not file.is_file():
         # A pipe or a device is written to, never replaced.
         with file.open("wb") as device:
             device.writelines(pieces)
         return
     if file.exists() and not os.access(file, os.W_OK):
-        raise UserError(f"{file} is read-only.")
+        raise UserError("{file} is read-only.", file=file)
     target = file.resolve()
     draft = target.with_name(f".atgarsis-{secrets.token_hex(6)}.part")
     try:
@@ -86,7 +86,7 @@ def save(pieces: Iterable[bytes], file: Path) -> None:
             os.fsync(written.fileno())
         draft.replace(target)
     except OSError as error:
-        raise UserError(f"{file} cannot be written: {error.strerror}.") from None
+        raise UserError("{file} cannot be written: {reason}.", file=file, reason=error.strerror) from None
     finally:
         if draft.exists():
             draft.unlink()

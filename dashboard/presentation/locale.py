@@ -1,7 +1,6 @@
 """Words, numbers and dates in the reader's language. Source strings are English; values go in `{braces}`."""
 
 import gettext
-import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from functools import cache
@@ -13,6 +12,7 @@ from unicodedata import normalize
 from babel import dates, lists, numbers
 from babel.messages import Catalog, mofile, pofile
 
+from store.errors import MessageFormatter, Text
 from store.records import VILNIUS
 
 LANGUAGES = {"lt": "Lietuvių", "en": "English"}
@@ -31,10 +31,10 @@ def alphabetical(name: str) -> str:
 
 
 @cache
-def catalogue(language: str, files: str = "*.po") -> Catalog:
+def catalogue(language: str) -> Catalog:
     """The language's .po files, as one."""
     merged = Catalog(locale=language)
-    for file in sorted((TRANSLATIONS / language).glob(files)):
+    for file in sorted((TRANSLATIONS / language).glob("*.po")):
         with file.open("rb") as source:
             for message in pofile.read_po(source, locale=language, abort_invalid=True):
                 if message.id:
@@ -49,11 +49,6 @@ def _translations(language: str) -> gettext.GNUTranslations:
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
-def relayed(language: str) -> list[str]:
-    """The phrases of other layers' messages that have a translation."""
-    return [str(message.id) for message in catalogue(language, "relayed.po") if message.id]
-
-
 class Locale:
     def __init__(self, language: str) -> None:
         self.language = language
@@ -64,10 +59,9 @@ class Locale:
         translated = self._translations.gettext(message)
         return translated.format(**values) if values else translated
 
-    def relay(self, message: str) -> str:
-        """Of a message that the worker or an importer wrote in English. Names, numbers and rare details stay."""
-        known = "|".join(map(re.escape, sorted(relayed(self.language), key=len, reverse=True)))
-        return re.sub(known, lambda found: self.say(found[0]), message) if known else message
+    def message(self, message: Text) -> str:
+        """What another layer has to say, such as an error. A plain string stays as it is."""
+        return MessageFormatter(self._translations.gettext, self.separators).format_field(message, "")
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         """`{n}` stands for the number."""

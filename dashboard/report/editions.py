@@ -53,7 +53,7 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
     """
     month, today = month_of(asked.month), day_of(now)
     if month.first > today:
-        raise UserError(f"{month.first:%Y-%m} has not begun.")
+        raise UserError("{month} has not begun.", month=f"{month.first:%Y-%m}")
     wanted = (month.last < today, asked.scope.tool, asked.filters)
     stored = partial(editions_of, conn, asked.company, asked.month, asked.language)
 
@@ -64,7 +64,7 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
     if edition := made():
         return edition
     if asked.company.archived:
-        raise UserError(f"{asked.company.name} is archived. Restore it to make a new report.")
+        raise UserError("{name} is archived. Restore it to make a new report.", name=asked.company.name)
     scope = replace(asked.scope, as_of=min(month.last, today), length=TWO_YEARS)
     findings = load_report(conn, asked.company, scope, asked.rivals, today)
     with reports.numbering(conn, asked.company.id):

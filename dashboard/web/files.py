@@ -51,7 +51,7 @@ class Files:
         except BadQuery:
             return PlainTextResponse(ctx.locale.say("That cannot be searched for."), 400)
         except UserError as error:
-            return PlainTextResponse(str(error), 400)
+            return PlainTextResponse(ctx.locale.message(error.message), 400)
 
 
 def _table(ctx: RequestContext) -> Response:

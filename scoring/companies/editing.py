@@ -28,9 +28,11 @@ def tidy(company: Company) -> Company:
     lists = [_names(each) for each in (company.aliases, company.required_words, company.excluded_words, company.groups)]
     for each in (name, *lists[0]):
         if not any(letter.isalnum() for letter in name_key(each)):
-            raise UserError(f"{each!r} cannot be a company's name: it has no letters or digits.")
+            raise UserError("{name!r} cannot be a company's name: it has no letters or digits.", name=each)
         if not spellings(each):
-            raise UserError(f"{each[:40]!r}… cannot be a company's name: it has a word too long ever to be found.")
+            raise UserError(
+                "{name!r}… cannot be a company's name: it has a word too long ever to be found.", name=each[:40]
+            )
     return replace(
         company, name=name, aliases=lists[0], required_words=lists[1], excluded_words=lists[2], groups=lists[3]
     )
@@ -38,14 +40,16 @@ def tidy(company: Company) -> Company:
 
 def _name(typed: str) -> str:
     if len(typed) > LONGEST_NAME:
-        raise UserError(f"{typed[:40]!r}… is longer than {LONGEST_NAME} characters.")
+        raise UserError("{typed!r}… is longer than {limit} characters.", typed=typed[:40], limit=LONGEST_NAME)
     return one_line(typed)
 
 
 def _names(typed: Iterable[str]) -> tuple[str, ...]:
     names = tuple(dict.fromkeys(filter(None, map(_name, typed))))
     if len(names) > LONGEST_LIST:
-        raise UserError(f"A company has at most {LONGEST_LIST} aliases, groups, required words or excluded words.")
+        raise UserError(
+            "A company has at most {limit} aliases, groups, required words or excluded words.", limit=LONGEST_LIST
+        )
     return names
 
 
@@ -55,8 +59,9 @@ def save_company(conn: Connection, company: Company) -> Company:
     with write_lock(conn):
         namesake = companies.by_key(conn, name_key(company.name))
         if namesake and namesake.id != company.id:
-            state = "archived; restore it instead" if namesake.archived else "already tracked"
-            raise UserError(f"{namesake.name} is {state}.")
+            if namesake.archived:
+                raise UserError("{name} is archived; restore it instead.", name=namesake.name)
+            raise UserError("{name} is already tracked.", name=namesake.name)
         return replace(company, id=companies.write(conn, company, name_key(company.name)))
 
 
@@ -66,11 +71,11 @@ def choose_companies(conn: Connection, names: Iterable[str] = (), group: str | N
     if group is not None:
         chosen = [company for company in chosen if group.casefold() in map(str.casefold, company.groups)]
         if not chosen:
-            raise UserError(f"No tracked company is in the group {group!r}.")
+            raise UserError("No tracked company is in the group {group!r}.", group=group)
     by_key = {name_key(company.name): company for company in chosen}
     wanted = {name_key(name): name for name in names}
     if unknown := [name for key, name in wanted.items() if key not in by_key]:
-        raise UserError(f"Not among the tracked companies: {', '.join(unknown)}.")
+        raise UserError("Not among the tracked companies: {unknown}.", unknown=unknown)
     return [by_key[key] for key in wanted] or chosen
 
 

@@ -68,7 +68,7 @@ def _merged(known: Company, given: Company) -> Company:
     try:
         return tidy(replace(known, **lists))  # type: ignore[arg-type]
     except UserError as error:
-        raise UserError(f"{known.name}: {error}") from None
+        raise UserError("{name}: {error}", name=known.name, error=error) from None
 
 
 def _with(known: tuple[str, ...], given: tuple[str, ...]) -> tuple[str, ...]:

@@ -15,5 +15,9 @@ def language_data(language: str, topic: str) -> dict[str, Any]:
     file = FOLDER / language / f"{topic}.toml"
     if not file.is_file():
         known = ", ".join(sorted(path.parent.name for path in FOLDER.glob(f"*/{topic}.toml")))
-        raise UserError(f"There are no rules for the language {language!r}. Set ATGARSIS_LANGUAGE to one of: {known}.")
+        raise UserError(
+            "There are no rules for the language {language!r}. Set ATGARSIS_LANGUAGE to one of: {known}.",
+            language=language,
+            known=known,
+        )
     return tomllib.loads(file.read_text(encoding="utf-8"))

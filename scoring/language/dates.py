@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from scoring.language.data import language_data
 from scoring.language.tables import unaccented
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.files.cells import Cell
 from store.records import VILNIUS
 
@@ -32,8 +32,8 @@ def read_moment(cell: Cell, language: str = "lt") -> datetime:
             raise ValueError
     except (ValueError, OverflowError):
         shown = str(cell).strip()[:LONGEST_DATE]
-        fault = f"{shown!r} is not a date" if shown else "the date is missing"
-        raise UserError(f"{fault}. Write it like 2026-03-05 or 2026-03-05 14:30.") from None
+        fault = Message("{typed!r} is not a date", typed=shown) if shown else Message("the date is missing")
+        raise UserError("{fault}. Write it like 2026-03-05 or 2026-03-05 14:30.", fault=fault) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=VILNIUS)
 
 
@@ -80,7 +80,7 @@ def _day(parts: list[str], text: str, typed: str) -> date:
     if not all(part.isdecimal() for part in numbers) or len(numbers) < 2:
         raise ValueError
     if not any(len(part) == 4 for part in numbers):
-        raise UserError(f"{typed!r} is ambiguous: its year is not in full. Write it like 2026-03-05.")
+        raise UserError("{typed!r} is ambiguous: its year is not in full. Write it like 2026-03-05.", typed=typed)
     if len(numbers) == 2:
         day, year = sorted(numbers, key=len)
         return date(int(year), next(int(part[6:]) for part in parts if part not in numbers), int(day))
@@ -93,7 +93,12 @@ def _day(parts: list[str], text: str, typed: str) -> date:
     reading = date(int(third), day_first, month_first)
     if month_first > 12:
         return reading
-    raise UserError(f"{typed!r} is ambiguous. Write {reading.replace(month=month_first, day=day_first)} or {reading}.")
+    raise UserError(
+        "{typed!r} is ambiguous. Write {one} or {other}.",
+        typed=typed,
+        one=reading.replace(month=month_first, day=day_first),
+        other=reading,
+    )
 
 
 def _time(clock: re.Match[str]) -> time:

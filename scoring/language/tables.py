@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring.language.data import language_data
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.files.cells import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
 from store.files.decoding import decode
 from store.files.size_limit import read_within
@@ -36,7 +36,7 @@ class Upload:
 class Row:
     number: int
     cells: Mapping[str, Cell]
-    fault: str = ""
+    fault: Message | None = None
     """Why it could not be read as a row of this table."""
 
     def text(self, column: str, between: str = "|") -> str:
@@ -61,19 +61,21 @@ class InputTable:
             for row in self._rows:
                 try:
                     if row.fault:
-                        raise UserError(row.fault)
+                        raise UserError("{reason}", reason=row.fault)
                     parsed = parse_row(row)
                 except UserError as fault:
                     count += 1
-                    faults += [f"row {row.number}: {fault}"] * (count <= FAULTS_LISTED)
+                    faults += [Message("row {row}: {fault}", row=row.number, fault=fault)] * (count <= FAULTS_LISTED)
                     continue
                 if not count:
                     yield parsed
         except UserError as unreadable:
-            faults.append(str(unreadable))
+            faults.append(unreadable.message)
         if faults:
-            more = [f"and {count - FAULTS_LISTED:,} more rows"] * (count > FAULTS_LISTED)
-            raise UserError("\n  ".join([f"{self.name} was refused, and nothing was changed:", *faults, *more]))
+            more = [Message("and {count:,} more rows", count=count - FAULTS_LISTED)] * (count > FAULTS_LISTED)
+            raise UserError(
+                "{file} was refused, and nothing was changed:\n  {faults:\n  }", file=self.name, faults=faults + more
+            )
 
 
 def read_table(
@@ -95,7 +97,7 @@ def read_table(
         text = text[hint.end() :] if hint else text
         return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, rivals=True)
     except UserError as error:
-        raise UserError(f"{source.name}: {error}") from None
+        raise UserError("{file}: {error}", file=source.name, error=error) from None
 
 
 def unaccented(text: str) -> str:
@@ -109,7 +111,7 @@ def _content(source: Path | Upload) -> bytes:
         with source.open("rb") as stream:
             content = read_within(stream, LARGEST_FILE)
     if content is None or len(content) > LARGEST_FILE:
-        raise UserError(f"the file is larger than {LARGEST_FILE // MEGABYTE} MB. Split it.")
+        raise UserError("the file is larger than {limit} MB. Split it.", limit=LARGEST_FILE // MEGABYTE)
     if not content.strip():
         raise UserError("the file is empty.")
     return content
@@ -151,19 +153,23 @@ class _Headings:
     def _own_keys(self) -> list[str]:
         return [accepted[0] for accepted in self._keys.values()]
 
-    def missing(self, columns: Sequence[str]) -> list[str]:
-        return [" or ".join(choice) for choice in self._required if not set(choice).intersection(columns)]
+    def missing(self, columns: Sequence[str]) -> list[list[str]]:
+        return [choice for choice in self._required if not set(choice).intersection(columns)]
 
     def fit(self, columns: Sequence[str]) -> tuple[int, int]:
         return -len(self.missing(columns)), len(set(self.wanted).intersection(columns))
 
     def check(self, columns: Sequence[str]) -> None:
         if missing := self.missing(columns):
-            found = ", ".join(repr(column[:40]) for column in columns[:12] if column) or "none"
-            raise UserError(f"no column is headed {'; nor '.join(missing)}. The headings found are: {found}.")
+            found = [Message("{heading!r}", heading=column[:40]) for column in columns[:12] if column]
+            raise UserError(
+                "no column is headed {missing:; nor }. The headings found are: {found}.",
+                missing=[Message("{columns: or }", columns=choice) for choice in missing],
+                found=found or Message("none"),
+            )
         for column in self.wanted:
             if columns.count(column) > 1:
-                raise UserError(f"two columns are headed {column}. Remove or rename one.")
+                raise UserError("two columns are headed {column}. Remove or rename one.", column=column)
 
 
 def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> InputTable:
@@ -221,7 +227,11 @@ def _is_filled(cell: Cell) -> bool:
 
 def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> Row:
     if is_text and any(map(_is_filled, cells[len(columns) :])):
-        fault = f"it has {len(cells)} cells under {len(columns)} headings. Quote any cell that holds the separator."
+        fault = Message(
+            "it has {cells} cells under {headings} headings. Quote any cell that holds the separator.",
+            cells=len(cells),
+            headings=len(columns),
+        )
         return Row(number, {}, fault)
     return _checked(number, {column: cell for column, cell in zip(columns, cells, strict=False) if column})
 
@@ -229,7 +239,8 @@ def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> R
 def _checked(number: int, cells: dict[str, Cell]) -> Row:
     for column, cell in cells.items():
         if isinstance(cell, str | list) and len(cell if isinstance(cell, str) else "".join(cell)) > LONGEST_CELL:
-            return Row(number, {}, f"{column[:40]} is longer than {LONGEST_CELL:,} characters.")
+            fault = Message("{column} is longer than {limit:,} characters.", column=column[:40], limit=LONGEST_CELL)
+            return Row(number, {}, fault)
     return Row(number, cells)
 
 
@@ -241,7 +252,7 @@ def _from_json(name: str, text: str, headings: _Headings) -> InputTable:
     def rows() -> Iterator[Row]:
         for number, record in json_records(text):
             if record is None:
-                yield Row(number, {}, "it is not a JSON object.")
+                yield Row(number, {}, Message("it is not a JSON object."))
                 continue
             keys = tuple(record)
             if keys not in renamed:

@@ -30,7 +30,7 @@ def undo(conn: Connection, correction: int, signature: Signature) -> None:
 
 def _checked(signature: Signature) -> Signature:
     if len(signature.who) + len(signature.why) > LONGEST_NOTE:
-        raise UserError(f"A name and a reason take at most {LONGEST_NOTE} characters.")
+        raise UserError("A name and a reason take at most {limit} characters.", limit=LONGEST_NOTE)
     if not one_line(signature.who):
         raise UserError("A correction needs the name of who made it.")
     return replace(signature, who=one_line(signature.who), why=one_line(signature.why))

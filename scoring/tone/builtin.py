@@ -15,4 +15,6 @@ def builtin_tool(name: str, options: ModelOptions) -> ToneTool:
         return ZeroShotTool(options)
     if name in TRAINED_TOOLS:
         return TrainedTool(name, options)
-    raise UserError(f"There is no tone tool called {name!r}. The built-in ones are {', '.join(BUILTIN_TOOLS)}.")
+    raise UserError(
+        "There is no tone tool called {name!r}. The built-in ones are {known}.", name=name, known=BUILTIN_TOOLS
+    )

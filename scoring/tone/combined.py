@@ -21,7 +21,9 @@ class CombinedTool:
 
     def __init__(self, name: str, tools: Sequence[ToneTool], reference: Sequence[str], folder: Path) -> None:
         if len(reference) < FEWEST_IN_REFERENCE:
-            raise UserError(f"the reference needs {FEWEST_IN_REFERENCE} sentences or more, one on each line.")
+            raise UserError(
+                "the reference needs {fewest} sentences or more, one on each line.", fewest=FEWEST_IN_REFERENCE
+            )
         self.name = name
         self.version = fingerprint("combined 1", [tool.version for tool in tools], [t.name for t in tools], reference)
         self.reads_target = any(tool.reads_target for tool in tools)

@@ -18,7 +18,7 @@ from scoring.tone.lexicons.dictionaries import DictionaryTool
 from scoring.tone.lexicons.word_list import Entry, WordList
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import ToneTool
-from store.errors import UserError
+from store.errors import Text, UserError, message_of
 from store.files.decoding import decode
 from store.records import Tone
 
@@ -152,9 +152,9 @@ def open_defined(file: Path, box: ToolContext) -> ToneTool:
     try:
         return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(file.stem, box)
     except ValidationError as error:
-        fault = "; ".join(f"{(*each['loc'], 'kind', 'kind')[1]}: {each['msg']}" for each in error.errors())
+        fault: Text = "; ".join(f"{(*each['loc'], 'kind', 'kind')[1]}: {each['msg']}" for each in error.errors())
     except OSError as error:
         fault = f"{error.filename}: {error.strerror}"
     except (tomllib.TOMLDecodeError, UserError) as error:
-        fault = str(error)
-    raise UserError(f"{file}: {fault}")
+        fault = message_of(error)
+    raise UserError("{file}: {fault}", file=file, fault=fault)

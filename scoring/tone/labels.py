@@ -37,7 +37,7 @@ def read_score(cell: str, language: str) -> Tone | float | None:
             return None
         if (tone := named_tone(cell, language)) is not None:
             return tone
-    raise UserError(f"{cell[:40]!r} is neither a tone (negative, neutral, positive) nor a number.")
+    raise UserError("{cell!r} is neither a tone (negative, neutral, positive) nor a number.", cell=cell[:40])
 
 
 def read_tone(cell: str, language: str) -> Tone | None:
@@ -46,4 +46,6 @@ def read_tone(cell: str, language: str) -> Tone | None:
         score = read_score(cell, language)
         return None if score is None else {float(tone): tone for tone in Tone}[score]
     except (UserError, KeyError):
-        raise UserError(f"{cell[:40]!r} is not a tone. Write negative, neutral or positive, or -1, 0 or 1.") from None
+        raise UserError(
+            "{cell!r} is not a tone. Write negative, neutral or positive, or -1, 0 or 1.", cell=cell[:40]
+        ) from None

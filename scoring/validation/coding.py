@@ -24,7 +24,7 @@ def coder_name(typed: str, known: Sequence[str]) -> str:
     """Spelled as before, or "Ona" and "ona" would be two coders who agree perfectly."""
     name = one_line(typed)
     if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError(f"A code needs its coder's name, of at most {LONGEST_NAME} characters.")
+        raise UserError("A code needs its coder's name, of at most {limit} characters.", limit=LONGEST_NAME)
     return next((coder for coder in known if coder.casefold() == name.casefold()), name)
 
 
@@ -50,7 +50,11 @@ def import_codes(conn: Connection, source: Path | Upload, who: str, language: st
     """A row joins the random sample only with both the id and the text of a drawn item."""
     cases = [case for case in read_study(source, language).study.cases if case.codes]
     if len(cases) > MOST_IMPORTED:
-        raise UserError(f"{source.name} has more than {MOST_IMPORTED:,} items. Use `atgarsis validate` for it.")
+        raise UserError(
+            "{file} has more than {limit:,} items. Use `atgarsis validate` for it.",
+            file=source.name,
+            limit=MOST_IMPORTED,
+        )
     with conn.transaction():
         stored = coding.items(conn)
         drawn = {(str(item.id), item.key): item.id for item in stored if item.article}
@@ -74,9 +78,11 @@ def import_codes(conn: Connection, source: Path | Upload, who: str, language: st
 
 def _outside_item(case: Case, file: str, language: str) -> CodingItem:
     if case.target:
-        raise UserError(f"{file} codes the tone toward a company. Use `atgarsis validate` for it.")
+        raise UserError("{file} codes the tone toward a company. Use `atgarsis validate` for it.", file=file)
     if not (sentences := sentences_of(case, language) or ([case.text] if case.text else [])):
-        raise UserError(f"{file} was refused, and nothing was changed: the item {case.id[:40]!r} has no text.")
+        raise UserError(
+            "{file} was refused, and nothing was changed: the item {id!r} has no text.", file=file, id=case.id[:40]
+        )
     unit = Unit.ARTICLE if is_article(case) else Unit.HEADLINE if case.unit == Unit.HEADLINE else Unit.SENTENCE
     return CodingItem(unit, None, item_key(case.text), case.text, sentences, case.day)
 

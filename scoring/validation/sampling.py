@@ -33,7 +33,7 @@ def draw(conn: Connection, unit: Unit, size: int, language: str, who: str, now: 
     then one of its sentences, and comes back to an article only when all have had their turn.
     """
     if not 1 <= size <= LARGEST_DRAW:
-        raise UserError(f"Draw from 1 to {LARGEST_DRAW:,} items at a time.")
+        raise UserError("Draw from 1 to {limit:,} items at a time.", limit=LARGEST_DRAW)
     # What a figure leaves out by default, except for waiting on a tool.
     left_out = Scope(day_of(now), tool="").left_out & ~(Flag.PENDING | Flag.SET_ASIDE)
     pool = coding.articles_without(conn, int(left_out))

@@ -58,7 +58,7 @@ class Study:
 
     def with_answers(self, name: str, answers: Answers) -> Self:
         if name in self.tools:
-            raise UserError(f"The file already has a column called {name}. Rename it.")
+            raise UserError("The file already has a column called {name}. Rename it.", name=name)
         return replace(self, tools={**self.tools, name: answers})
 
     def with_scores(self, name: str, scores: Floats) -> Self:
@@ -67,7 +67,7 @@ class Study:
 
     def with_combined(self, names: Sequence[str]) -> Self:
         if unknown := [name for name in names if name not in self.tools]:
-            raise UserError(f"Cannot combine {', '.join(unknown)}: the tools here are {', '.join(self.tools)}.")
+            raise UserError("Cannot combine {unknown}: the tools here are {tools}.", unknown=unknown, tools=self.tools)
         scores = np.empty(len(self.cases))
         for kept in map(self._in_unit, self.units):
             columns = [self.tools[name].scores[kept] for name in names]

@@ -42,26 +42,38 @@ def read_study(source: Path | Upload, language: str, columns: Sequence[str] = ()
     table, people = _open(source, language)
     others = [column for column in table.columns if column not in (people, *DETAILS)]
     if unknown := [column for column in columns if column not in others]:
-        raise UserError(f"{table.name} has no column {', '.join(unknown)}. Its others are: {', '.join(others)}.")
+        raise UserError(
+            "{file} has no column {unknown}. Its others are: {others}.", file=table.name, unknown=unknown, others=others
+        )
     rows = list(table.parse(lambda row: row))
     while rows and _is_summary(rows[-1], language):
         rows.pop()
     if not columns and not (people == "label" and "text" in table.columns):
         columns = [column for column in others if _holds_answers(rows, column, language)]
     if len(columns) > MOST_TOOLS:
-        raise UserError(f"{table.name} has more than {MOST_TOOLS} tools' columns. Choose some with --column.")
+        raise UserError(
+            "{file} has more than {limit} tools' columns. Choose some with --column.", file=table.name, limit=MOST_TOOLS
+        )
     reader = _Reader(people, columns, language)
     list(InputTable(table.name, table.columns, iter(rows)).parse(reader.take))
     study = Study(list(reader.cases.values()), {})
     if not any(case.codes for case in study.cases):
-        raise UserError(f"{table.name} has no codes in its column {people}.")
+        raise UserError("{file} has no codes in its column {column}.", file=table.name, column=people)
     if len(study.units) > MOST_UNITS:
-        raise UserError(f"{table.name} has more than {MOST_UNITS} units. A unit is sentence, headline or article.")
+        raise UserError(
+            "{file} has more than {limit} units. A unit is sentence, headline or article.",
+            file=table.name,
+            limit=MOST_UNITS,
+        )
     for column in columns:
         answers = [reader.answers[column].get(key, np.nan) for key in reader.cases]
         scores = np.array(answers, dtype=float)
         if not are_labels(scores) and any(isinstance(answer, Tone) for answer in answers):
-            raise UserError(f"{table.name}: the column {column} mixes tones in words with scores. Keep to one kind.")
+            raise UserError(
+                "{file}: the column {column} mixes tones in words with scores. Keep to one kind.",
+                file=table.name,
+                column=column,
+            )
         study = study.with_scores(column, scores)
     return StudyFile(study, "text" in table.columns, [column for column in others if column not in columns])
 
@@ -108,10 +120,10 @@ class _Reader:
         key = (coder and (id_ or normalised(text))) or row.number, unit, target
         case = self.cases.get(key, Case(id_ or f"row {row.number}", {}, text, unit, day, target))
         if text and case.text and normalised(text) != normalised(case.text):
-            raise UserError(f"the id {case.id[:40]} stands for another text in an earlier row.")
+            raise UserError("the id {id} stands for another text in an earlier row.", id=case.id[:40])
         codes, tone = dict(case.codes), read_tone(row.text(self.people), self.language)
         if tone is not None and codes.setdefault(coder, tone) != tone:
-            raise UserError(f"the coder {coder[:40]!r} gave the same item another tone in an earlier row.")
+            raise UserError("the coder {coder!r} gave the same item another tone in an earlier row.", coder=coder[:40])
         self.cases[key] = replace(case, codes=codes, text=case.text or text, day=case.day or day)
         self._take_answers(row, key)
 
@@ -122,7 +134,7 @@ class _Reader:
                 if score is not None and self.answers[column].setdefault(key, score) != score:
                     raise UserError("an earlier row gives another answer for the same item.")
             except UserError as fault:
-                raise UserError(f"{column}: {fault}") from None
+                raise UserError("{column}: {fault}", column=column, fault=fault) from None
 
 
 def read_unit(cell: str, language: str) -> str:

@@ -14,7 +14,7 @@ from scoring.pipeline.score import register_tool
 from scoring.tone.tool import ToneTool
 from scoring.validation.answers import stored_answers
 from scoring.validation.study import Answers, Case, Study
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.postgres.connection import Connection
 from store.records import Company
 from store.review import coding
@@ -30,7 +30,7 @@ def team_study(conn: Connection, items: Sequence[CodingItem], tools: Sequence[st
     )
 
 
-def score_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
+def score_coded(conn: Connection, tools: Sequence[ToneTool]) -> Message:
     """The worker's job: scores the coded texts that have no stored tone, and says what it did.
 
     A tool that fails does not keep the others from their turn: one UserError names the failures at the end.
@@ -39,12 +39,13 @@ def score_coded(conn: Connection, tools: Sequence[ToneTool]) -> str:
     done, failures = [], []
     for tool in tools:
         try:
-            done.append(f"{tool.name}: {score_unknown(conn, tool, register_tool(conn, tool), passages):,}")
+            scored = score_unknown(conn, tool, register_tool(conn, tool), passages)
+            done.append(Message("{tool}: {count:,}", tool=tool.name, count=scored))
         except UserError as error:
-            failures.append(f"{tool.name}: {error}")
+            failures.append(Message("{tool}: {error}", tool=tool.name, error=error))
     if failures:
-        raise UserError(" ".join(failures))
-    return f"Sentences newly scored. {'; '.join(done)}."
+        raise UserError("{failures: }", failures=failures)
+    return Message("Sentences newly scored. {counts:; }.", counts=done)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
 from store.crawling.failures import FailureCode
+from store.errors import Text
 from store.postgres.connection import Connection, scalar
 
 
@@ -38,7 +39,7 @@ class CrawlRun:
     fallback: int = 0
     """Articles whose body the portal's own selector missed."""
     trouble: FailureCode | None = None
-    detail: str = ""
+    detail: Text = ""
     id: int = 0
 
 
@@ -53,7 +54,8 @@ def begin(conn: Connection, portal: str, kind: CrawlKind, now: datetime) -> Craw
 def save(conn: Connection, run: CrawlRun) -> None:
     conn.execute(
         f"UPDATE crawls SET {', '.join(f'{name} = %({name})s' for name in _FIELDS if name != 'id')} WHERE id = %(id)s",
-        {name: getattr(run, name) for name in _FIELDS} | {"skipped": Jsonb(dict(run.skipped))},
+        {name: getattr(run, name) for name in _FIELDS}
+        | {"skipped": Jsonb(dict(run.skipped)), "detail": str(run.detail)},
     )
 
 

@@ -5,8 +5,11 @@ from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from psycopg.types.json import Jsonb
+
 from store.crawling.crawls import CrawlRun, recent_runs
 from store.crawling.failures import FailureCode
+from store.errors import Text, from_json, to_json
 from store.postgres.connection import Connection, column
 
 STALE_AFTER = timedelta(days=2)
@@ -23,10 +26,10 @@ class HealthState(StrEnum):
 class Diagnosis:
     state: HealthState
     reason: FailureCode | None = None
-    detail: str = ""
+    detail: Text = ""
 
     @property
-    def words(self) -> str:
+    def words(self) -> Text:
         return self.reason.explain(self.detail) if self.reason else ""
 
 
@@ -59,7 +62,7 @@ class PortalHealth:
     enabled: bool
     state: HealthState
     reason: FailureCode | None
-    detail: str
+    detail: Text
     last_success: datetime | None
     last_run: CrawlRun | None
     backfill: Backfill
@@ -67,14 +70,14 @@ class PortalHealth:
 
 def portal_health(conn: Connection, now: datetime) -> list[PortalHealth]:
     rows = conn.execute(
-        """SELECT name, home, enabled, coalesce(state, 'new'), reason, coalesce(detail, ''), last_success,
+        """SELECT name, home, enabled, coalesce(state, 'new'), reason, detail, last_success,
                   pages_done, pages_waiting, unread_sitemaps, seconds_a_page
            FROM portals LEFT JOIN crawl_states ON portal = name ORDER BY NOT enabled, name"""
     ).fetchall()
     portals = []
     for name, home, enabled, state, reason, detail, last_success, *counts in rows:
         last_run = next(iter(recent_runs(conn, name, 1)), None)
-        verdict = (HealthState(state), reason and FailureCode(reason), detail)
+        verdict = (HealthState(state), reason and FailureCode(reason), from_json(detail) or "")
         last_crawled = (last_run.finished_at or last_run.started_at) if last_run else now
         if enabled and now - max(last_crawled, last_success or last_crawled) > STALE_AFTER:
             verdict = (HealthState.FAILING, FailureCode.NOT_CRAWLED, "")
@@ -91,7 +94,7 @@ def save_diagnosis(conn: Connection, portal: str, verdict: Diagnosis, now: datet
            ON CONFLICT (portal) DO UPDATE SET state = excluded.state, reason = excluded.reason,
                detail = excluded.detail, last_success = coalesce(excluded.last_success, old.last_success),
                wants_backfill = old.wants_backfill AND %(well)s""",
-        dict(zip(("state", "reason", "detail"), astuple(verdict), strict=True))
+        {"state": verdict.state, "reason": verdict.reason, "detail": Jsonb(to_json(verdict.detail))}
         | {"portal": portal, "now": now, "well": verdict.state is not HealthState.FAILING},
     )
 

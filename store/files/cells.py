@@ -11,7 +11,7 @@ from datetime import date, datetime, time, timedelta
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from store.errors import UserError
+from store.errors import Message, UserError
 
 MEGABYTE = 2**20
 LARGEST_UNPACKED = 512 * MEGABYTE
@@ -34,10 +34,12 @@ def csv_grid(text: str, separator: str) -> Grid:
             number += 1
             yield list(cells)
     except csv.Error as error:
-        too_long = f"a cell is longer than {LONGEST_CELL:,} characters, or " if "field limit" in str(error) else ""
+        too_long = Message("a cell is longer than {limit:,} characters, or ", limit=LONGEST_CELL)
         raise UserError(
-            f'row {number + 1}: {too_long}a cell that starts with " does not end with one. '
-            'Put the whole cell in quotation marks and double those inside it: """Achema"" AB".'
+            'row {row}: {too_long}a cell that starts with " does not end with one. '
+            'Put the whole cell in quotation marks and double those inside it: """Achema"" AB".',
+            row=number + 1,
+            too_long=too_long if "field limit" in str(error) else "",
         ) from None
 
 
@@ -69,7 +71,7 @@ def sheet_grids(content: bytes) -> Iterator[Grid]:
             if str(sheet.visible).endswith(".Visible"):
                 yield _cells(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise UserError(f"the workbook is damaged or is not an XLSX file ({error}).") from None
+        raise UserError("the workbook is damaged or is not an XLSX file ({error}).", error=error) from None
 
 
 def _cells(sheet: CalamineSheet) -> Grid:
@@ -88,11 +90,15 @@ def _check_workbook(content: bytes) -> None:
         if "xl/workbook.xml" not in archive.namelist():
             raise UserError("this is an archive or a document, not an XLSX workbook. Save it as XLSX or CSV.")
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-            raise UserError(f"the workbook unpacks to more than {LARGEST_UNPACKED // MEGABYTE} MB. Split it.")
+            raise UserError(
+                "the workbook unpacks to more than {limit} MB. Split it.", limit=LARGEST_UNPACKED // MEGABYTE
+            )
         # A sheet is read as one rectangle, so a single stray cell in its far corner would exhaust the memory.
         for part in archive.infolist():
             if _area(archive.read(part)) > MOST_CELLS:
-                raise UserError(f"a sheet spans more than {MOST_CELLS:,} cells. Delete its stray cells, or split it.")
+                raise UserError(
+                    "a sheet spans more than {limit:,} cells. Delete its stray cells, or split it.", limit=MOST_CELLS
+                )
 
 
 def _area(sheet: bytes) -> int:

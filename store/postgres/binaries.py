@@ -36,8 +36,10 @@ def programs(major: int | None = None) -> Path:
     if wanted not in found:
         needed = f"PostgreSQL {major}, which this data folder uses," if major else f"PostgreSQL {wanted} or newer"
         raise UserError(
-            f"{needed} is not installed. Install it (`apt install postgresql`, `brew install postgresql@17`, or "
-            "`make setup` in a checkout), or set ATGARSIS_DATABASE_URL to an existing server."
+            "{needed} is not installed. "
+            "Install it (`apt install postgresql`, `brew install postgresql@17`, or `make setup` in a checkout), or "
+            "set ATGARSIS_DATABASE_URL to an existing server.",
+            needed=needed,
         )
     return found[wanted]
 

@@ -10,7 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import TupleRow
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from store.errors import UserError
+from store.errors import Message, UserError
 
 Connection = psycopg.Connection[TupleRow]
 
@@ -23,7 +23,7 @@ OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": 10, "prepare_t
 KEEPALIVES: dict[str, Any] = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 APPLICATION = "atgarsis"
 """How a pool's connections show in `pg_stat_activity`."""
-MALFORMED = (
+MALFORMED = Message(
     "ATGARSIS_DATABASE_URL is not of the form postgresql://user:password@host/database. "
     "In a password, write @ as %40, / as %2F and % as %25."
 )
@@ -34,10 +34,10 @@ def connect(url: str) -> Connection:
     try:
         parts = conninfo_to_dict(url)
         if "://" in url and any("@" in str(parts.get(name, "")) for name in ("host", "port", "dbname")):
-            raise UserError(MALFORMED)
+            raise UserError("{reason}", reason=MALFORMED)
         conn = psycopg.connect(url, client_encoding="utf8", **OPTIONS | KEEPALIVES)
     except psycopg.ProgrammingError:
-        raise UserError(MALFORMED) from None
+        raise UserError("{reason}", reason=MALFORMED) from None
     _configure(conn)
     return conn
 

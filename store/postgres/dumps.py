@@ -51,8 +51,9 @@ class Clients:
         major = min((each for each in found if each >= needed), default=None)
         if major is None:
             raise UserError(
-                f"This needs pg_dump, pg_restore and psql of PostgreSQL {needed} or newer. "
-                f"Install them (`apt install postgresql-client-{needed}`, `brew install postgresql@{needed}`)."
+                "This needs pg_dump, pg_restore and psql of PostgreSQL {needed} or newer. "
+                "Install them (`apt install postgresql-client-{needed}`, `brew install postgresql@{needed}`).",
+                needed=needed,
             )
         return cls(url, major, found[major])
 
@@ -105,4 +106,5 @@ class Clients:
             if process.returncode:
                 said.seek(0)
                 lines = [line for line in said.read().decode(errors="replace").splitlines() if "error" in line.lower()]
-                raise UserError(f"{program} failed: {' '.join(lines)[:500] or f'status {process.returncode}'}")
+                reason = " ".join(lines)[:500] or f"status {process.returncode}"
+                raise UserError("{program} failed: {reason}", program=program, reason=reason)

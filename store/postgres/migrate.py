@@ -18,8 +18,9 @@ def migrate(conn: Connection, folder: Path = MIGRATIONS) -> None:
         _apply(conn, folder)
     except (errors.InsufficientPrivilege, errors.ReadOnlySqlTransaction) as error:
         raise UserError(
-            f"The database refuses: {error.diag.message_primary}. Atgarsis needs one that it can write to, "
-            "owned by its account (ALTER DATABASE name OWNER TO account)."
+            "The database refuses: {reason}. "
+            "Atgarsis needs one that it can write to, owned by its account (ALTER DATABASE name OWNER TO account).",
+            reason=error.diag.message_primary,
         ) from None
 
 
@@ -31,8 +32,10 @@ def _apply(conn: Connection, folder: Path) -> None:
         applied = set(column(conn, "SELECT number FROM migrations"))
         if unknown := applied - files.keys():
             raise UserError(
-                f"This database was written by a newer Atgarsis (schema {max(unknown)}; this one knows up to "
-                f"{max(files)}). Nothing was changed. Upgrade Atgarsis to open it."
+                "This database was written by a newer Atgarsis (schema {found}; this one knows up to {known}). "
+                "Nothing was changed. Upgrade Atgarsis to open it.",
+                found=max(unknown),
+                known=max(files),
             )
         for number in sorted(files.keys() - applied):
             conn.execute(files[number].read_bytes())
@@ -41,6 +44,10 @@ def _apply(conn: Connection, folder: Path) -> None:
 
 def _check_server(conn: Connection) -> None:
     if (major := conn.info.server_version // 10_000) < OLDEST_SERVER:
-        raise UserError(f"Atgarsis needs PostgreSQL {OLDEST_SERVER} or newer, and this server is version {major}.")
+        raise UserError(
+            "Atgarsis needs PostgreSQL {oldest_server} or newer, and this server is version {major}.",
+            oldest_server=OLDEST_SERVER,
+            major=major,
+        )
     if (encoding := scalar(conn, "SHOW server_encoding")) != "UTF8":
-        raise UserError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
+        raise UserError("The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.", encoding=encoding)

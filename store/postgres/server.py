@@ -92,7 +92,11 @@ class PrivateServer:
                     time.sleep(0.5 * failures)
                     launched = self._launch()
                 if failures > 5 or time.monotonic() > deadline:
-                    raise UserError(f"The database in {self.folder} did not start. {self._last_words()}")
+                    raise UserError(
+                        "The database in {folder} did not start. {reason}",
+                        folder=self.folder,
+                        reason=self._last_words(),
+                    )
                 time.sleep(0.02)
         except BaseException:
             # It may not have written its pid file yet, and nobody else would find it.
@@ -129,7 +133,11 @@ class PrivateServer:
         initdb = self._spawn(programs() / "initdb", draft, arguments)
         try:
             if initdb.wait():
-                raise UserError(f"The database in {self.folder} could not be created. {self._last_words()}")
+                raise UserError(
+                    "The database in {folder} could not be created. {reason}",
+                    folder=self.folder,
+                    reason=self._last_words(),
+                )
         finally:
             initdb.terminate()
             initdb.wait()
@@ -172,7 +180,9 @@ class PrivateServer:
         folder.mkdir(mode=0o700, exist_ok=True)
         found = folder.lstat()
         if not stat.S_ISDIR(found.st_mode) or found.st_uid not in (os.geteuid(), self._account.pw_uid):
-            raise UserError(f"The database needs the folder {folder}, which belongs to someone else. Have it removed.")
+            raise UserError(
+                "The database needs the folder {folder}, which belongs to someone else. Have it removed.", folder=folder
+            )
         folder.chmod(0o700)
         os.chown(folder, self._account.pw_uid, -1)
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from store.errors import UserError
+from psycopg.types.json import Jsonb
+
+from store.errors import Text, UserError, from_json, to_json
 from store.postgres.connection import Connection
 
 MOST_WAITING = 100
@@ -30,16 +32,18 @@ class WorkRequest:
     asked_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
-    outcome: str | None
+    outcome: Text | None
     failed: bool
 
 
 def ask(conn: Connection, job: RequestKind, argument: str, who: str, now: datetime) -> None:
     """Asking again for what is already waiting changes nothing."""
     if len(argument.encode()) > LONGEST_ARGUMENT:
-        raise UserError(f"That is longer than {LONGEST_ARGUMENT} characters.")
+        raise UserError("That is longer than {limit} characters.", limit=LONGEST_ARGUMENT)
     if len(waiting(conn, list(RequestKind))) >= MOST_WAITING:
-        raise UserError(f"{MOST_WAITING} requests are already waiting for the worker. Try again when they are done.")
+        raise UserError(
+            "{limit} requests are already waiting for the worker. Try again when they are done.", limit=MOST_WAITING
+        )
     conn.execute(
         "INSERT INTO requests (job, argument, asked_by, asked_at) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
         [job.value, argument, who, now],
@@ -58,13 +62,16 @@ def recent(conn: Connection, jobs: Collection[RequestKind], limit: int = 10) -> 
 def _select(conn: Connection, clause: str, *params: object) -> list[WorkRequest]:
     columns = "id, job, argument, asked_by, asked_at, started_at, finished_at, outcome, failed"
     rows = conn.execute(f"SELECT {columns} FROM requests WHERE {clause}", params)
-    return [WorkRequest(id_, RequestKind(job), *rest) for id_, job, *rest in rows]
+    return [
+        WorkRequest(id_, RequestKind(job), argument, who, asked, started, finished, from_json(outcome), failed)
+        for id_, job, argument, who, asked, started, finished, outcome, failed in rows
+    ]
 
 
 def start(conn: Connection, request: int, now: datetime) -> None:
     conn.execute("UPDATE requests SET started_at = %s WHERE id = %s", [now, request])
 
 
-def finish(conn: Connection, request: int, now: datetime, outcome: str, failed: bool) -> None:
+def finish(conn: Connection, request: int, now: datetime, outcome: Text, failed: bool) -> None:
     query = "UPDATE requests SET finished_at = %s, outcome = %s, failed = %s WHERE id = %s"
-    conn.execute(query, [now, outcome, failed, request])
+    conn.execute(query, [now, Jsonb(to_json(outcome)), failed, request])

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from psycopg.types.json import Jsonb
+
+from store.errors import Text, from_json, to_json
 from store.postgres.connection import Connection, scalar
 
 
@@ -18,7 +21,7 @@ class JobRun:
 class Heartbeat:
     name: str
     seen_at: datetime
-    trouble: str | None
+    trouble: Text | None
     """Why it cannot score."""
 
 
@@ -44,7 +47,7 @@ def beat(conn: Connection, heartbeat: Heartbeat) -> None:
     conn.execute(
         """INSERT INTO workers VALUES (%s, %s, %s)
            ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, trouble = excluded.trouble""",
-        [heartbeat.name, heartbeat.seen_at, heartbeat.trouble],
+        [heartbeat.name, heartbeat.seen_at, Jsonb(to_json(heartbeat.trouble)) if heartbeat.trouble else None],
     )
 
 
@@ -55,4 +58,4 @@ def sign_off(conn: Connection, name: str) -> None:
 def live_workers(conn: Connection, now: datetime) -> list[Heartbeat]:
     """A worker reports every few seconds."""
     query = "SELECT name, seen_at, trouble FROM workers WHERE seen_at > %s - interval '1 minute' ORDER BY name"
-    return [Heartbeat(*row) for row in conn.execute(query, [now])]
+    return [Heartbeat(name, seen_at, from_json(trouble)) for name, seen_at, trouble in conn.execute(query, [now])]

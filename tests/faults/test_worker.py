@@ -36,13 +36,13 @@ def test_it_crawls_at_once_and_then_scores_imports_and_answers_requests(site, co
     site.settle(ARTICLES + 1)
 
     site.portal.publish("/naujausia", now())
-    assert answered(site, conn, RequestKind.CRAWL, site.portal.name).outcome == "New articles: 1."
-    assert "not among the portals" in answered(site, conn, RequestKind.CRAWL, "nesamas").outcome
+    assert str(answered(site, conn, RequestKind.CRAWL, site.portal.name).outcome) == "New articles: 1."
+    assert "not among the portals" in str(answered(site, conn, RequestKind.CRAWL, "nesamas").outcome)
     item = coding.add_item(
         conn, CodingItem(Unit.SENTENCE, None, "k", "Skirta bauda.", ["Skirta bauda."], None), "Ona", now()
     )
     coding.add_codes(conn, [Code(item, "Ona", -1)], now())
-    assert answered(site, conn, RequestKind.VALIDATE).outcome == "Sentences newly scored. lexicon: 1."
+    assert str(answered(site, conn, RequestKind.VALIDATE).outcome) == "Sentences newly scored. lexicon: 1."
 
     site.stop(worker)
     assert site.column("TABLE workers") == []
@@ -61,7 +61,7 @@ def test_a_request_does_not_wait_for_a_long_crawl_and_one_portal_means_one(site,
     site.start("worker")
     site.wait_until(lambda: site.column("SELECT id FROM crawls WHERE portal = 'kitas' AND finished_at IS NOT NULL"))
     other.publish("/nauja", now())
-    assert answered(site, conn, RequestKind.CRAWL, "kitas").outcome == "New articles: 1."
+    assert str(answered(site, conn, RequestKind.CRAWL, "kitas").outcome) == "New articles: 1."
     assert len(site.portal.paths("/n")) < ARTICLES / 2
 
 

@@ -87,4 +87,4 @@ def _undo(ctx: RequestContext, correction: Correction, signature: Signature) -> 
 
 def _check_name(ctx: RequestContext, signature: Signature) -> None:
     if not signature.who:
-        raise UserError(ctx.locale.say("Type your name first: every correction says who made it."))
+        raise UserError("Type your name first: every correction says who made it.")

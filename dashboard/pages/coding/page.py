@@ -103,7 +103,7 @@ def _draw_sample(ctx: RequestContext, unit: Unit, size: int, coder: str) -> str:
     with ctx.database.connection() as conn:
         drawn = sampling.draw(conn, unit, size, ctx.site.language, coder, ctx.now, Random())
     if not drawn:
-        raise UserError(ctx.locale.say("There is nothing left to draw. Add companies, or wait for more news."))
+        raise UserError("There is nothing left to draw. Add companies, or wait for more news.")
     return ctx.locale.say("Added to the sample: {n}", n=ctx.locale.number(drawn))
 
 

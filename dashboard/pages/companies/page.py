@@ -86,7 +86,7 @@ def _preview(ctx: RequestContext, company: Company) -> None:
         with ctx.database.connection() as conn:
             found = preview(conn, company, ctx.site.language) if company.name.strip() else None
     except UserError as error:
-        notice(ctx, "caution", ctx.locale.say("This cannot be saved yet"), ctx.locale.relay(str(error)))
+        notice(ctx, "caution", ctx.locale.say("This cannot be saved yet"), ctx.locale.message(error.message))
     else:
         draw(ctx, "companies/preview.html", found=found, shown=PREVIEWED)
 
@@ -94,12 +94,12 @@ def _preview(ctx: RequestContext, company: Company) -> None:
 def _save(ctx: RequestContext, company: Company) -> str:
     say = ctx.locale.say
     if not company.name.strip():
-        raise UserError(say("Type the company's name first."))
+        raise UserError("Type the company's name first.")
     with ctx.database.connection() as conn:
         if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
             if namesake.archived:
-                raise UserError(say("{name} is archived. Restore it instead.", name=namesake.name))
-            raise UserError(say("{name} is already tracked.", name=namesake.name))
+                raise UserError("{name} is archived. Restore it instead.", name=namesake.name)
+            raise UserError("{name} is already tracked.", name=namesake.name)
         saved = save_company(conn, company)
     return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
 

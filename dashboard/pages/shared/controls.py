@@ -157,7 +157,7 @@ def act(ctx: RequestContext, change: Callable[[], str], **address: object) -> No
     try:
         st.session_state["outcome"] = change()
     except UserError as error:
-        notice(ctx, "problem", ctx.locale.say("Nothing was changed"), ctx.locale.relay(str(error)))
+        notice(ctx, "problem", ctx.locale.say("Nothing was changed"), ctx.locale.message(error.message))
     else:
         change_address(**address)
         st.rerun()

@@ -10,6 +10,7 @@ from scoring.figures.reputation import Reputation
 from scoring.figures.scope import Window
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.crawling.health import HealthState, PortalHealth, portal_health
+from store.errors import Message
 from store.news import articles, companies
 from store.postgres.connection import Connection
 from store.records import Company
@@ -23,7 +24,7 @@ from store.worker.requests import RequestKind
 class WorkStatus:
     has_articles: bool
     has_worker: bool
-    troubles: list[str]
+    trouble: Message | None
     """Why the workers cannot score."""
     queue: Queue
     requests: int
@@ -49,10 +50,11 @@ class WorkStatus:
 
 def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
     workers = runs.live_workers(conn, ctx.now)
+    troubles = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
     return WorkStatus(
         articles.any_stored(conn),
         bool(workers),
-        sorted({worker.trouble for worker in workers if worker.trouble}),
+        Message("{troubles: }", troubles=troubles) if troubles else None,
         backlog.queue(conn, ctx.scope.tool),
         len(requests.waiting(conn, list(RequestKind))),
         [portal for portal in portal_health(conn, ctx.now) if portal.enabled],

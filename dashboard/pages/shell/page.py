@@ -125,7 +125,7 @@ def _guarded(page: Page, ctx: RequestContext) -> bool | None:
     except BadUrl as error:
         draw(ctx, "shell/bad_address.html", part=str(error))
     except UserError as error:
-        notice(ctx, "problem", say("That could not be done"), ctx.locale.relay(str(error)))
+        notice(ctx, "problem", say("That could not be done"), ctx.locale.message(error.message))
     except Exception:
         log.exception("The page %s failed", page.path)
         notice(ctx, "problem", say("This page could not be shown"), say("The cause is in the dashboard's log."))

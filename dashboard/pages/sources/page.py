@@ -43,7 +43,7 @@ def _ask(ctx: RequestContext, job: RequestKind, argument: str) -> str:
     if job is RequestKind.ADD_ARTICLE and not (
         argument.lower().startswith(("http://", "https://")) and argument.isprintable()
     ):
-        raise UserError(ctx.locale.say("Paste the article's whole address, starting with https://."))
+        raise UserError("Paste the article's whole address, starting with https://.")
     with ctx.database.connection() as conn:
         requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)
     return ctx.locale.say("The worker has been asked.")

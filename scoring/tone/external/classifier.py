@@ -84,11 +84,20 @@ class ClassifierTool:
         except ToolUnavailable:
             raise
         except Exception as error:  # Loading lets through the errors of half a dozen libraries.
-            raise self._unavailable(f"could not be loaded: {str(error).partition(chr(10))[0]}") from error
+            reason = str(error).partition("\n")[0]
+            raise ToolUnavailable(
+                "The model {model} could not be loaded: {reason}", model=self._checkpoint.model, reason=reason
+            ) from error
         if report["missing_keys"]:
-            raise self._unavailable("has no trained classifier head, so its answers would be random.")
+            raise ToolUnavailable(
+                "The model {model} has no trained classifier head, so its answers would be random.",
+                model=self._checkpoint.model,
+            )
         if len(tokenizer) <= len(tokenizer.all_special_tokens):
-            raise self._unavailable("has no tokenizer. Save the tokenizer into the same folder.")
+            raise ToolUnavailable(
+                "The model {model} has no tokenizer. Save the tokenizer into the same folder.",
+                model=self._checkpoint.model,
+            )
         return tokenizer, model.to(hardware.device).eval(), tones
 
     def _source(self) -> tuple[str, dict[str, Any]]:
@@ -104,7 +113,7 @@ class ClassifierTool:
             return Path(file).parent.name
 
         if Path(model).expanduser().is_absolute() or model.startswith("."):
-            raise self._unavailable("is not a folder with a config.json.")
+            raise ToolUnavailable("The model {model} is not a folder with a config.json.", model=self._checkpoint.model)
         commit = computed_once(self._frozen, self.version, latest)
         return model, {"revision": commit, "local_files_only": offline, "trust_remote_code": False}
 
@@ -113,11 +122,11 @@ class ClassifierTool:
         tones = [given.get(name, named_tone(name, self._language)) for name in names]
         clear = [tone for tone in tones if tone is not None]
         if len(clear) < len(names) or not {Tone.NEGATIVE, Tone.POSITIVE} <= set(clear):
-            raise self._unavailable(
-                f"has the labels {', '.join(names[:10])}, which do not clearly say negative, neutral and positive. "
-                f'Give their tones in a tool file: labels = {{ "{names[0]}" = "negative", ... }}.'
+            raise ToolUnavailable(
+                "The model {model} has the labels {labels}, which do not clearly say negative, neutral and positive. "
+                'Give their tones in a tool file: labels = {{ "{first}" = "negative", ... }}.',
+                model=self._checkpoint.model,
+                labels=names[:10],
+                first=names[0],
             )
         return clear
-
-    def _unavailable(self, why: str) -> ToolUnavailable:
-        return ToolUnavailable(f"The model {self._checkpoint.model} {why}")

@@ -9,7 +9,7 @@ import httpx
 from scoring.tone.external.translation import Translator
 from scoring.tone.fingerprints import fingerprint
 from scoring.tone.tool import Passage, ToolUnavailable
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.records import Prediction, Tone
 
 # A translation may come back as two sentences, and must still get one label.
@@ -49,14 +49,16 @@ class CoreNlpTool:
 
     def _probe(self, client: httpx.Client) -> None:
         if not (response := self._post(client, PROBE)).is_success:
-            raise ToolUnavailable(f"CoreNLP at {self._server} is not working: {_reason(response)}")
+            raise ToolUnavailable(
+                "CoreNLP at {server} is not working: {reason}", server=self._server, reason=_reason(response)
+            )
 
     def _predict_one(self, client: httpx.Client, english: str) -> Prediction:
         response = self._post(client, english)
         if not response.is_success:
             # If the server is sound, the sentence is at fault, and must not hold up all the others.
             self._probe(client)
-            raise UserError(f"CoreNLP failed on {english[:60]!r}: {_reason(response)}")
+            raise UserError("CoreNLP failed on {text!r}: {reason}", text=english[:60], reason=_reason(response))
         try:
             if not (sentences := response.json()["sentences"]):
                 return NOTHING_SAID
@@ -65,14 +67,20 @@ class CoreNlpTool:
             shares = very_bad + bad, neutral, good + very_good
             return Prediction(FOLDED[sentence["sentimentValue"]], shares[2] - shares[0], shares)
         except (ValueError, KeyError, TypeError):
-            raise ToolUnavailable(f"The server at {self._server} does not answer as CoreNLP does.") from None
+            raise ToolUnavailable(
+                "The server at {server} does not answer as CoreNLP does.", server=self._server
+            ) from None
 
     def _post(self, client: httpx.Client, text: str) -> httpx.Response:
         try:
             return client.post(self._url, content=text, headers={"Content-Type": "text/plain; charset=utf-8"})
         except httpx.HTTPError as error:
-            raise ToolUnavailable(f"CoreNLP at {self._server} cannot be reached ({type(error).__name__}).") from None
+            raise ToolUnavailable(
+                "CoreNLP at {server} cannot be reached ({error}).", server=self._server, error=type(error).__name__
+            ) from None
 
 
-def _reason(response: httpx.Response) -> str:
-    return f"status {response.status_code}, {' '.join(response.text[:200].split())}"
+def _reason(response: httpx.Response) -> Message:
+    return Message(
+        "status {status}, {answer}", status=response.status_code, answer=" ".join(response.text[:200].split())
+    )

@@ -39,5 +39,5 @@ class ScoreTableTool:
     def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         for passage in passages:
             if normalised(passage.text) not in self._predictions:
-                raise UserError(f"{self._file.name} has no score for {passage.text[:80]!r}.")
+                raise UserError("{file} has no score for {text!r}.", file=self._file.name, text=passage.text[:80])
         return [self._predictions[normalised(passage.text)] for passage in passages]

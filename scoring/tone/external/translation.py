@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 
 from scoring.tone.tool import ToolUnavailable
-from store.errors import UserError
+from store.errors import Message, UserError
 from store.records import Clock
 from store.scoring import translations
 
@@ -30,7 +30,9 @@ class Translator:
 
     def translate(self, texts: Collection[str]) -> dict[str, str]:
         if any(len(text) > LONGEST_SENTENCE for text in texts):
-            raise UserError(f"A sentence of more than {LONGEST_SENTENCE:,} characters cannot be translated.")
+            raise UserError(
+                "A sentence of more than {limit:,} characters cannot be translated.", limit=LONGEST_SENTENCE
+            )
         try:
             with translations.opened(self.ledger) as conn:
                 english = translations.known(conn, self.language, texts)
@@ -39,14 +41,17 @@ class Translator:
                 # Read again: if another process translated a text first, its translation is the one that lasts.
                 return translations.known(conn, self.language, texts)
         except sqlite3.Error as error:
-            raise ToolUnavailable(f"The translation cache {self.ledger} cannot be used: {error}.") from None
+            raise ToolUnavailable(
+                "The translation cache {ledger} cannot be used: {error}.", ledger=self.ledger, error=error
+            ) from None
 
     def _buy(self, conn: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
         month, characters = f"{self.clock():%Y-%m}", sum(map(len, texts))
         if not translations.reserve(conn, month, characters, self.monthly_characters):
             raise ToolUnavailable(
-                f"Translating more would pass the cap of {self.monthly_characters:,} characters a month. "
-                "Raise ATGARSIS_TRANSLATION_MONTHLY_CHARACTERS, or wait for next month."
+                "Translating more would pass the cap of {limit:,} characters a month. "
+                "Raise ATGARSIS_TRANSLATION_MONTHLY_CHARACTERS, or wait for next month.",
+                limit=self.monthly_characters,
             )
         try:
             response = self._post(texts)
@@ -54,7 +59,7 @@ class Translator:
             # A request that was sent and got no answer may have been billed.
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
                 translations.refund(conn, month, characters)
-            raise ToolUnavailable(f"Google Translate cannot be reached ({type(error).__name__}).") from None
+            raise ToolUnavailable("Google Translate cannot be reached ({error}).", error=type(error).__name__) from None
         if not response.is_success:
             translations.refund(conn, month, characters)
         return self._read(response, texts)
@@ -76,8 +81,10 @@ class Translator:
                 return dict(zip(texts, english, strict=True))
             reason = response.json()["error"]["message"].replace(self.key, "…")[:300]
         except (ValueError, KeyError, TypeError, AttributeError):
-            reason = "its answer could not be read"
-        raise ToolUnavailable(f"Google Translate did not translate (status {response.status_code}): {reason}")
+            reason = Message("its answer could not be read")
+        raise ToolUnavailable(
+            "Google Translate did not translate (status {status}): {reason}", status=response.status_code, reason=reason
+        )
 
 
 def _batches(texts: list[str]) -> Iterator[list[str]]:

@@ -50,7 +50,9 @@ def read_liwc(file: Path, positive: str, negative: str) -> list[Entry]:
     lines = read_lines(file)
     marks = [number for number, line in enumerate(lines) if line == "%"]
     if len(marks) < 2:
-        raise UserError(f"{file.name} is not a LIWC dictionary: its categories must stand between two lines of %.")
+        raise UserError(
+            "{file} is not a LIWC dictionary: its categories must stand between two lines of %.", file=file.name
+        )
     named = (re.match(r"(\d+)\s+([^\s(]+)", line) for line in lines[marks[0] + 1 : marks[1]])
     categories = {match[2].lower(): int(match[1]) for match in named if match}
     good = _category(file, categories, [positive] if positive else LIWC_POSITIVE)
@@ -69,8 +71,10 @@ def _category(file: Path, categories: dict[str, int], names: Sequence[str]) -> i
         if name.lower() in categories:
             return categories[name.lower()]
     raise UserError(
-        f"{file.name} has no category {' or '.join(names)}. "
-        f"Set positive_category and negative_category to two of: {', '.join(categories)}."
+        "{file} has no category {names: or }. Set positive_category and negative_category to two of: {categories}.",
+        file=file.name,
+        names=names,
+        categories=categories,
     )
 
 
@@ -96,14 +100,16 @@ def _json_lists(file: Path) -> list[Entry]:
         lists = json.loads("\n".join(read_lines(file)))
         return [*entries(lists["positive"], 1), *entries(lists["negative"], -1)]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise UserError(f'{file.name} must be JSON like {{"positive": ["hope*"], "negative": ["fear*"]}}.') from None
+        raise UserError(
+            '{file} must be JSON like {{"positive": ["hope*"], "negative": ["fear*"]}}.', file=file.name
+        ) from None
 
 
 def _pattern_xml(file: Path, language: str) -> list[Entry]:
     try:
         words = [(word.get("form", ""), word.get("polarity", "")) for word in ElementTree.parse(file).iter("word")]
     except ElementTree.ParseError as error:
-        raise UserError(f"{file.name} is not XML: {error}.") from None
+        raise UserError("{file} is not XML: {error}.", file=file.name, error=error) from None
     return [(word, _number(file, word, polarity, language)) for word, polarity in words]
 
 
@@ -111,4 +117,4 @@ def _number(file: Path, word: str, value: str, language: str) -> float:
     try:
         return read_score(value.strip(), language) or 0.0
     except UserError as fault:
-        raise UserError(f"{file.name}, at {word[:40]!r}: {fault}") from None
+        raise UserError("{file}, at {word!r}: {fault}", file=file.name, word=word[:40], fault=fault) from None

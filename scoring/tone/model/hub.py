@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scoring.tone.tool import ToolUnavailable
+from store.errors import Message
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 
@@ -29,11 +30,24 @@ class HubModel:
         for folder in (*own, cached):
             if all((folder / file).is_file() for file in FILES):
                 return folder
-        advice = f"Run `atgarsis models` online, or put its {', '.join(FILES)} in ATGARSIS_MODELS_FOLDER/{self.name}."
+        advice = Message(
+            "Run `atgarsis models` online, or put its {files} in ATGARSIS_MODELS_FOLDER/{name}.",
+            files=FILES,
+            name=self.name,
+        )
         if options.offline:
-            raise ToolUnavailable(f"The model {self.name} is not on this machine, and downloads are off. {advice}")
+            raise ToolUnavailable(
+                "The model {name} is not on this machine, and downloads are off. {advice}",
+                name=self.name,
+                advice=advice,
+            )
         try:
             paths = [hf_hub_download(self.name, file, revision=self.revision) for file in FILES]
         except Exception as error:  # The hub's client lets through the errors of three libraries.
-            raise ToolUnavailable(f"The model {self.name} could not be downloaded: {error}. {advice}") from error
+            raise ToolUnavailable(
+                "The model {name} could not be downloaded: {error}. {advice}",
+                name=self.name,
+                error=error,
+                advice=advice,
+            ) from error
         return Path(paths[0]).parent

@@ -42,8 +42,8 @@ def test_a_broken_file_is_explained_and_stops_no_other(tmp_path, content, messag
     (tmp_path / "mano.toml").write_text(content)
     catalogue = load_portals(tmp_path)
     assert catalogue.portals == BUILT_IN.portals
-    assert "mano.toml" in catalogue.broken["mano"]
-    assert message in catalogue.broken["mano"]
+    assert "mano.toml" in str(catalogue.broken["mano"])
+    assert message in str(catalogue.broken["mano"])
 
 
 def test_a_portal_owns_its_site_and_subdomains_only():

@@ -138,8 +138,8 @@ def test_an_article_is_added_by_its_address_but_never_from_a_private_one_in_the_
     assert portal.requests == elsewhere.requests == []
     assert stand.conn.execute("SELECT count(*) FROM frontier").fetchone() == (0,)
 
-    assert stand.crawling.add_article(url, public_only=False) == "The article was added from bandymas."
-    assert stand.crawling.add_article(f"{url}?utm_source=x") == "The article is already stored."
+    assert str(stand.crawling.add_article(url, public_only=False)) == "The article was added from bandymas."
+    assert str(stand.crawling.add_article(f"{url}?utm_source=x")) == "The article is already stored."
     with pytest.raises(UserError, match="no page at this address"):
         stand.crawling.add_article(portal.url("/n2"), public_only=False)
     assert stand.stored() == ["/n1"]

@@ -166,7 +166,7 @@ def test_failing_portals_are_told_of_once_until_they_have_recovered(conn, turn, 
         save_diagnosis(conn, "aidas", verdict, NOW + hours * HOUR)
         turn(NOW + hours * HOUR, webhook_url=hook.url)
     assert subjects(hook) == ["Crawling fails: aidas, balsas", "Crawling fails: aidas"]
-    assert hook.posts[0]["sections"][0]["lines"][0]["quote"] == FailureCode.BLOCKED.words
+    assert hook.posts[0]["sections"][0]["lines"][0]["quote"] == str(FailureCode.BLOCKED.words)
 
 
 def test_a_failed_channel_is_retried_with_back_off_and_repeats_no_other(conn, turn, hook, mail_server, caplog):

@@ -6,8 +6,7 @@ import pytest
 from babel.messages.extract import extract_from_dir
 
 import dashboard
-from dashboard.presentation.locale import Locale, catalogue, relayed
-from store.crawling.failures import FailureCode
+from dashboard.presentation.locale import Locale, catalogue
 
 KEYWORDS = {"say": None, "phrase": None, "plural": (1, 2)}
 SOURCES = [("**.py", "python"), ("**.html", "jinja2"), ("**.txt", "jinja2"), ("**.j2", "jinja2")]
@@ -48,17 +47,3 @@ def test_numbers_and_dates_are_local(language, written):
         locale.month(date(2027, 1, 2)),
         locale.number(None),
     ] == written
-
-
-def test_other_layers_messages_are_translated_around_their_details():
-    message = f"New articles: 3. aidas: {FailureCode.UNREACHABLE.explain('HTTP 503')}"
-    assert Locale("lt").relay(message) == "Naujų straipsnių: 3. aidas: Portalas nepasiekiamas (HTTP 503)."
-    assert Locale("en").relay(message) == message
-    assert [trouble for trouble in FailureCode if trouble.words.removesuffix(".") not in relayed("lt")] == []
-
-
-def test_every_relayed_phrase_is_still_written_somewhere():
-    root = Path(dashboard.__file__).parents[1]
-    files = (file for package in ("atgarsis", "scoring", "store") for file in (root / package).rglob("*.py"))
-    source = "".join(file.read_text("utf-8") for file in files)
-    assert [phrase for phrase in relayed("lt") if phrase not in source] == []

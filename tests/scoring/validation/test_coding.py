@@ -126,7 +126,7 @@ def test_codes_outlive_an_edited_article_and_a_new_version_of_the_tool(conn):
     publish(conn, article("„Zentvo“ žinios", "Visai kitas tekstas.", url="https://aidas.example/a"))
     process(conn, tool := Keywords(version="2"))
     assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].items == 2
-    assert score_coded(conn, [tool]) == "Sentences newly scored. keywords: 0."
+    assert str(score_coded(conn, [tool])) == "Sentences newly scored. keywords: 0."
     assert report(team_study(conn, coding.items(conn), ["keywords"])).tools["keywords"].share_right == 1
 
 

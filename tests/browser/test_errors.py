@@ -1,0 +1,48 @@
+"""What goes wrong in an import, the worker or a crawl is said in the reader's language."""
+
+import pytest
+
+from atgarsis.wiring.database import now
+from atgarsis.worker.requests import answer
+from scoring.tone.model.hub import HubModel, ModelOptions
+from scoring.tone.tool import ToolUnavailable
+from store.crawling.failures import FailureCode
+from store.crawling.health import Diagnosis, HealthState
+from store.errors import Message, UserError
+from store.worker import requests
+from store.worker.requests import RequestKind
+from tests.dashboard.pages import agency
+from tests.invented_news import track
+
+
+def test_a_bad_import_names_its_rows(analyst, conn):
+    track(conn, "Rytmetis")
+    analyst.open("/companies")
+    analyst.follow("Import a list")
+    analyst.follow("LT")
+    analyst.sees("arba atitempkite jį čia")
+    sheet = {"name": "{row}.csv", "mimeType": "text/csv", "buffer": b"name;group\nVakaris;Duona\n;Duona\n{?};Duona"}
+    analyst.page.locator("input[type=file]").set_input_files(sheet)
+    analyst.press("Importuoti")
+    analyst.sees("Failas {row}.csv neimportuotas: 3 eilutė: trūksta pavadinimo. 4 eilutė: „{?}“ negali būti įmonės")
+
+
+def test_a_workers_trouble_a_failed_request_and_a_diagnosis_are_translated(analyst, conn, database):
+    def refuse(request):
+        raise UserError("The article was not added. {reason}", reason=FailureCode.BLOCKED.explain("HTTP 403"))
+
+    track(conn, "Rytmetis")
+    with pytest.raises(ToolUnavailable) as missing:
+        HubModel("nėra/tokio", "main").locate(ModelOptions(offline=True))
+    agency.report_for_work(conn, now(), missing.value.message)
+    detail = Message("{part} of the last {whole} articles", part=7, whole=9)
+    agency.crawl(conn, now(), verdict=Diagnosis(HealthState.DEGRADED, FailureCode.RULES_STALE, detail))
+    requests.ask(conn, RequestKind.ADD_ARTICLE, "https://aidas.example/1", "Ona", now())
+    answer(database, requests.waiting(conn, list(RequestKind))[0], now, refuse)
+
+    analyst.open("/sources")
+    analyst.sees("The article was not added. The portal refuses this crawler (HTTP 403).")
+    analyst.follow("LT")
+    analyst.sees("Straipsnis nepridėtas. Portalas neįsileidžia šio rinkiklio (HTTP 403).")
+    analyst.sees("straipsniai skaitomi bendruoju būdu. 7 iš 9 naujausių straipsnių")
+    analyst.sees("Modelio nėra/tokio šiame kompiuteryje nėra, o atsisiuntimas išjungtas. Prisijungę prie interneto")
