@@ -100,7 +100,7 @@ def back_up_nightly(settings: Settings, url: str, now: datetime, unless_stopped:
     def check() -> None:
         unless_stopped()
         if shutil.disk_usage(file.parent).free < ROOM_FOR_THE_DATABASE:
-            raise UserError("The disk of {parent} is too full for a backup.", parent=file.parent)
+            raise UserError("The disk of {folder} is too full for a backup.", folder=file.parent)
 
     with connect(url) as conn:
         # Backups of nothing must not push out those from before a database was lost.

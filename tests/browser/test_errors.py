@@ -20,7 +20,7 @@ def test_a_bad_import_names_its_rows(analyst, conn):
     analyst.open("/companies")
     analyst.follow("Import a list")
     analyst.follow("LT")
-    analyst.sees("arba atitempkite jį čia")
+    analyst.sees("Importas tik papildo")
     sheet = {"name": "{row}.csv", "mimeType": "text/csv", "buffer": b"name;group\nVakaris;Duona\n;Duona\n{?};Duona"}
     analyst.page.locator("input[type=file]").set_input_files(sheet)
     analyst.press("Importuoti")
