@@ -1,4 +1,4 @@
-"""The manual keeps up with the product. `python -m tests.test_docs` prints the table for docs/settings.md."""
+"""The manual keeps up with the product. `python -m tests.test_docs` prints the table for docs/operator/settings.md."""
 
 import re
 from datetime import time
@@ -12,7 +12,18 @@ from atgarsis.cli import app
 from atgarsis.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+SOURCE_FOLDERS = ("atgarsis", "benchmarks", "crawler", "dashboard", "deploy", "scoring", "store", "tests", "training")
+PAGES = [README, *MANUAL, *sorted(page for folder in SOURCE_FOLDERS for page in ROOT.glob(f"{folder}/**/README.md"))]
+
+
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
 
 
 def settings_table():
@@ -25,21 +36,60 @@ def settings_table():
     return "\n".join(rows)
 
 
+def commands_and_options(command, path):
+    yield path
+    yield from (name for parameter in command.params for name in parameter.opts if name.startswith("--"))
+    if hasattr(command, "list_commands"):
+        context = typer.Context(command)
+        for name in command.list_commands(context):
+            yield from commands_and_options(command.get_command(context, name), f"{path} {name}")
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"```.*?```", "", read(page), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    file, _, anchor = link.partition("#")
+    target = page.parent / file if file else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 def test_every_setting_is_documented():
     assert all(field.description for field in Settings.model_fields.values())
-    assert settings_table() in (ROOT / "docs" / "settings.md").read_text()
+    assert settings_table() in read(ROOT / "docs" / "operator" / "settings.md")
 
 
-def test_every_command_is_documented():
-    manual = "".join(page.read_text() for page in PAGES)
-    assert [name for name in typer.main.get_command(app).commands if f"atgarsis {name}" not in manual] == []
+def test_every_command_and_option_is_documented():
+    manual = "".join(map(read, PAGES))
+    names = set(commands_and_options(typer.main.get_command(app), "atgarsis"))
+    assert {"atgarsis portals check", "--as-of"} <= names
+    assert [name for name in sorted(names) if not re.search(rf"{name}(?![\w-])", manual)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
+def test_the_readme_lists_every_page():
+    assert [page for page in MANUAL if f"({page.relative_to(ROOT)})" not in read(README)] == []
+
+
+@each_of([*PAGES, ROOT / "CHANGELOG.md"])
+def test_links_lead_to_a_file_and_a_heading(page):
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", read(page))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+@each_of(PAGES)
+def test_source_paths_exist(page):
+    paths = re.findall(rf"`((?:\.ci|docs|{'|'.join(SOURCE_FOLDERS)})/[^`\s]*)`", read(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+@each_of(PAGES)
+def test_modules_to_run_exist(page):
+    modules = [ROOT / name.replace(".", "/") for name in re.findall(r"python\s+-m\s+([\w.]+)", read(page))]
+    assert [each for each in modules if not (each.with_suffix(".py").exists() or (each / "__main__.py").exists())] == []
 
 
 if __name__ == "__main__":
