@@ -12,4 +12,4 @@ for name, *arguments in ON_INVENTED_DATA + (ON_REAL_DATA if SHARED_DATA.is_dir()
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=True)
 if not SHARED_DATA.is_dir():
-    print("\nThe other benchmarks need real pages and sentences: see docs/development.md.")
+    print("\nThe other benchmarks need real pages and sentences: see docs/developer/changes.md.")

@@ -13,11 +13,11 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from scoring.companies.editing import save_company
-from scoring.pipeline import match, score
+from scoring.pipeline import link, match, score
 from scoring.pipeline.ingest import ingest_articles
+from scoring.pipeline.tools import register_tool
 from store.news.articles import FIELDS
 from store.postgres.connection import scalar
-from store.postgres.locks import write_lock
 from store.records import Article, Company, Prediction, Tone
 from training.examples import WRITTEN, read_written
 
@@ -72,11 +72,13 @@ def repeat(conn, stored, count):
         f"""INSERT INTO articles (id, story, key, url, stored_at, {kept})
             SELECT id + later, story + later, key || later, url || later, stored_at, {kept} FROM articles, {offsets};
             SELECT setval('articles_id_seq', {count});
+            SET CONSTRAINTS ALL IMMEDIATE;
             DROP INDEX article_words_index;
             INSERT INTO article_words SELECT article + later, words FROM article_words, {offsets};
             SET maintenance_work_mem = '1GB';
             CREATE INDEX article_words_index ON article_words USING gin (words);
-            INSERT INTO unmatched (article, published) SELECT id, published FROM articles WHERE id > {stored}"""
+            INSERT INTO tasks (stage, article, published)
+            SELECT 'match', id, published FROM articles WHERE id > {stored}"""
     )
 
 
@@ -87,11 +89,12 @@ def build(conn, count, tool, now):
     while batch := list(itertools.islice(articles, 1000)):
         started = time.perf_counter()
         ingest_articles(conn, batch, now)
+        link.link_next(conn)
         storing += time.perf_counter() - started
-    seconds = {"Storing": storing} if stored == count else {}
+    seconds = {"Storing and linking copies": storing} if stored == count else {}
     if stored < count:
         repeat(conn, stored, count)
-    with write_lock(conn):
+    with conn.transaction():
         for company in COMPANIES:
             save_company(conn, company)
     for portal in PORTALS:
@@ -100,7 +103,7 @@ def build(conn, count, tool, now):
         )
     conn.execute("INSERT INTO covered_days SELECT name, %s::date - generate_series(1, 730) FROM portals", [now])
     conn.execute("ANALYZE")
-    version = score.register_tool(conn, Hashes(tool.name, tool.version))
+    version = register_tool(conn, Hashes(tool.name, tool.version))
     stages = {
         "Matching against 500 companies": lambda: match.match_next(conn, "lt"),
         "Scoring, the model apart": lambda: score.score_next(conn, Hashes(tool.name, tool.version), version),
@@ -111,5 +114,5 @@ def build(conn, count, tool, now):
             pass
         seconds[name] = time.perf_counter() - started
     conn.execute("VACUUM ANALYZE")
-    assert scalar(conn, "SELECT count(*) FROM counts WHERE flags & 3 <> 0") == 0
+    assert scalar(conn, "SELECT count(*) FROM tasks") == 0
     return seconds

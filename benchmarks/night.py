@@ -26,8 +26,7 @@ from tests.conftest import SHARED_DATA
 from tests.crawler.loopback import LoopbackPortal
 
 ARTICLES, TRACKED = 3000, 500
-UNDONE = """SELECT (SELECT count(*) FROM requests WHERE finished_at IS NULL) + (SELECT count(*) FROM unmatched)
-                 + (SELECT count(*) FROM counts WHERE flags & 1 <> 0)
+UNDONE = """SELECT (SELECT count(*) FROM requests WHERE finished_at IS NULL) + (SELECT count(*) FROM tasks)
                  + (NOT EXISTS (SELECT FROM runs WHERE job = 'nightly' AND finished_at IS NOT NULL))::int"""
 
 
@@ -69,7 +68,7 @@ def main(runs):
         worker = psutil.Popen(command, env=environment(home, PORTALS=portal.name), stderr=subprocess.DEVNULL)
         try:
             peak = largest_until_done(conn, worker)
-            stored, passages = (scalar(conn, f"SELECT count(*) FROM {table}") for table in ("articles", "tones"))
+            stored, passages = (scalar(conn, f"SELECT count(*) FROM {table}") for table in ("articles", "labels"))
             print("| worker | seconds | peak memory, MB |\n|---|---|---|")
             print(f"| {stored:,} articles, {passages:,} passages | {time.perf_counter() - started:.0f} | {peak:.0f} |")
             for run in range(1, runs + 1):

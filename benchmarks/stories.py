@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from scoring.stories.linking import link_copies
-from store.news import articles as stored_articles
+from scoring.pipeline.ingest import ingest_articles
+from scoring.pipeline.link import link_next
 from store.news.stories import stories_of
 from store.postgres.connection import connect, scalar
 from store.postgres.migrate import migrate
@@ -53,12 +53,10 @@ def stored(conn, texts, day):
             Article(f"{day}/{number}", "", "portal", day + timedelta(seconds=number), title, text)
             for number, (title, text) in enumerate(texts[start : start + 200], start)
         ]
-        with conn.transaction():
-            added = stored_articles.insert(conn, batch, day)
-            spent -= time.process_time() + sum(server.cpu_times()[:2])
-            link_copies(conn, added)
-            spent += time.process_time() + sum(server.cpu_times()[:2])
-        ids += added
+        ids += [each.id for each in ingest_articles(conn, batch, day)]
+        spent -= time.process_time() + sum(server.cpu_times()[:2])
+        link_next(conn)
+        spent += time.process_time() + sum(server.cpu_times()[:2])
     story = stories_of(conn, ids)
     return [story[id_] for id_ in ids], spent * 1000 / len(texts)
 

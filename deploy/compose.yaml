@@ -1,4 +1,4 @@
-# Copy example.env to .env, fill it in, and run `docker compose up -d --build`. See docs/deployment.md.
+# Copy example.env to .env, fill it in, and run `docker compose up -d --build`. See docs/operator/install.md.
 name: atgarsis
 
 x-service: &service

@@ -6,8 +6,9 @@ from datetime import datetime
 
 from scoring.companies.editing import save_company
 from scoring.figures.scope import Scope
-from scoring.pipeline import match, score
+from scoring.pipeline import link, match, score
 from scoring.pipeline.ingest import ingest_articles
+from scoring.pipeline.tools import register_tool
 from store.records import VILNIUS, Article, Company, Prediction, Tone
 
 NOW = datetime(2027, 1, 2, 12, tzinfo=VILNIUS)
@@ -53,22 +54,29 @@ def track(conn, name, **more):
 
 def publish(conn, *articles, tool=None):
     """Stores, matches and scores them, and gives their ids."""
-    ids = [admission.id for admission in ingest_articles(conn, articles, NOW)]
+    ids = [each.id for each in ingest_articles(conn, articles, NOW)]
     process(conn, tool)
     return ids
 
 
+def match_all(conn):
+    """Links and matches what is waiting, and says how many articles were matched."""
+    while link.link_next(conn):
+        pass
+    return sum(iter(lambda: match.match_next(conn, "lt"), 0))
+
+
 def process(conn, tool=None):
     tool = tool or Keywords()
-    version = score.register_tool(conn, tool)
-    while match.match_next(conn, "lt") or score.score_next(conn, tool, version):
+    version = register_tool(conn, tool)
+    while match_all(conn) or score.score_next(conn, tool, version):
         pass
 
 
 def begin_rescoring(conn, batches=0, tool=None):
     """A second version arrives, or goes on, and scores only so many batches."""
     tool = tool or Keywords(version="2")
-    version = score.register_tool(conn, tool)
-    match.match_next(conn, "lt")
+    version = register_tool(conn, tool)
+    match_all(conn)
     for _ in range(batches):
         score.score_next(conn, tool, version)

@@ -21,7 +21,9 @@ def test() -> None:
 
     settings, failed = read_settings(), False
     if not channels(settings):
-        raise UserError("No alerts are set up. Set ATGARSIS_MAIL_TO or ATGARSIS_WEBHOOK_URL: see docs/alerts.md.")
+        raise UserError(
+            "No alerts are set up. Set ATGARSIS_MAIL_TO or ATGARSIS_WEBHOOK_URL: see docs/operator/alert-channels.md."
+        )
     for channel in channels(settings):
         try:
             channel.send(composer(settings).trial(), uuid4().hex, lambda: None)

@@ -48,13 +48,11 @@ def retry() -> None:
     """Make the articles that were set aside pending again, even those that crashed the model."""
     from atgarsis.settings import read_settings
     from atgarsis.wiring.database import open_database
-    from scoring.pipeline.count import recount
-    from store.postgres import maintenance
-    from store.postgres.locks import write_lock
+    from scoring.pipeline.attempts import retry_set_aside
 
-    with open_database(read_settings()) as database, database.connection() as conn, write_lock(conn):
-        recount(conn, articles := maintenance.forget_failures(conn))
-    print(f"Articles pending again: {len(articles):,}. The worker or `atgarsis score` scores them.", file=sys.stderr)
+    with open_database(read_settings()) as database, database.connection() as conn:
+        articles = retry_set_aside(conn, afresh=True)
+    print(f"Articles pending again: {articles:,}. The worker or `atgarsis score` scores them.", file=sys.stderr)
 
 
 @app.command()

@@ -11,7 +11,7 @@ from store.crawling import gaps
 from store.errors import UserError
 from store.postgres.connection import Connection
 from store.records import day_of
-from store.scoring import backlog, counts, tones
+from store.scoring import backlog, counts, tool_versions
 
 
 def typed_day(option: str, typed: str | None, language: str) -> date | None:
@@ -46,7 +46,7 @@ def one_of(known: Collection[str], typed: str, what: str) -> str:
 
 
 def chosen_tool(conn: Connection, settings: Settings, typed: str | None) -> str:
-    known = dict.fromkeys((*settings.tone_tool_names, *(version.tool for version in tones.versions(conn))))
+    known = dict.fromkeys((*settings.tone_tool_names, *(version.tool for version in tool_versions.every(conn))))
     return settings.tone_tool_names[0] if typed is None else one_of(known, typed, "tone tool")
 
 
@@ -58,7 +58,7 @@ def chosen_portals(conn: Connection, typed: Iterable[str], today: date) -> tuple
 
 def unfinished_work(conn: Connection, scope: Scope) -> str | None:
     """Why the figures may still change."""
-    waiting = backlog.queue(conn, scope.tool)
+    waiting = backlog.backlog(conn, scope.tool)
     amounts = {
         "articles not yet matched to companies": waiting.unmatched,
         f"articles not yet scored by {scope.tool}": waiting.unscored,
@@ -69,6 +69,9 @@ def unfinished_work(conn: Connection, scope: Scope) -> str | None:
         for what, amount in amounts.items()
         if amount
     ]
-    if tones.versions(conn) and not tones.shown_version(conn, scope.tool):
+    version = tool_versions.shown(conn, scope.tool)
+    if not version and tool_versions.every(conn):
         parts.append(f"{scope.tool} has scored nothing yet")
+    elif version and not version.in_use and (missed := counts.progress(conn, version.id).pending):
+        parts.append(f"articles not scored by {scope.tool}, which is no longer in ATGARSIS_TONE_TOOLS: {missed:,}")
     return f"The figures are incomplete ({'; '.join(parts)}). Run `atgarsis score`." if parts else None

@@ -1,6 +1,7 @@
 """`atgarsis score`: everything that is pending, with progress."""
 
 import time
+from functools import partial
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -8,9 +9,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from atgarsis.settings import Settings
 from atgarsis.wiring.database import now
 from atgarsis.worker.scoring import Scorer
-from scoring.pipeline import match
+from scoring.pipeline import link, match
 from store.postgres.connection import Connection
-from store.scoring import counts, mentions
+from store.scoring import counts, tasks
 
 
 def score_everything(conn: Connection, settings: Settings) -> list[str]:
@@ -21,22 +22,26 @@ def score_everything(conn: Connection, settings: Settings) -> list[str]:
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Finding mentions", total=mentions.waiting(conn))
-        while matched := match.match_next(conn, settings.language):
-            progress.advance(task, matched)
-        task = progress.add_task("Scoring", total=_pending(conn, scorer))
-        while (done := scorer.step(conn)) or mentions.waiting(conn) or _pending(conn, scorer):
-            progress.advance(task, done)
+        for title, queue, step in (
+            ("Finding copies", tasks.LINKING, partial(link.link_next, conn)),
+            ("Finding mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
+        ):
+            bar = progress.add_task(title, total=tasks.count(conn, [queue]))
+            while done := step():
+                progress.advance(bar, done)
+        bar = progress.add_task("Scoring", total=_waiting(conn, scorer))
+        while (done := scorer.step(conn)) or _waiting(conn, scorer):
+            progress.advance(bar, done)
             time.sleep(0 if done else 0.5)
     scorer.step(conn)
+    if unread := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
+        console.print(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.")
     for name, version in scorer.versions.items():
-        backlog = counts.backlog(conn, version.id)
-        console.print(
-            f"{name}: {backlog.scored} articles scored, {backlog.pending} pending, {backlog.set_aside} set aside."
-        )
-    return [str(trouble) for trouble in scorer.troubles.values()]
+        found = counts.progress(conn, version.id)
+        console.print(f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.")
+    return list(map(str, scorer.troubles.values()))
 
 
-def _pending(conn: Connection, scorer: Scorer) -> int:
-    working = [version for name, version in scorer.versions.items() if name not in scorer.troubles]
-    return sum(counts.backlog(conn, version.id).pending for version in working)
+def _waiting(conn: Connection, scorer: Scorer) -> int:
+    working = [version.queue for name, version in scorer.versions.items() if name not in scorer.troubles]
+    return tasks.count(conn, [*tasks.UNMATCHED, *working])

@@ -5,21 +5,20 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
+from functools import partial
 from pathlib import Path
 
 from crawler.portals.definition import Portal, portal_for
 from scoring.language.dates import read_moment
 from scoring.language.tables import Row, read_table
-from scoring.pipeline.ingest import SaveOutcome, ingest_articles, one_line
+from scoring.language.text import one_line
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles
 from store.crawling import frontier
 from store.errors import UserError
-from store.news import articles
 from store.news.identity import clean_url
 from store.postgres.connection import Connection
-from store.postgres.locks import write_lock
 from store.records import VILNIUS, Article, day_of
 
-BATCH = 1000
 LONGEST_URL = 2000
 
 _WITHOUT_SCHEME = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}/", re.IGNORECASE)
@@ -48,18 +47,12 @@ def store_articles(
     conn: Connection, given: Sequence[Article], now: datetime, advance: Callable[[int], None]
 ) -> Counter[SaveOutcome]:
     """Stores all or none."""
-    outcomes: Counter[SaveOutcome] = Counter()
-    with write_lock(conn):
-        for start in range(0, len(given), BATCH):
-            batch = given[start : start + BATCH]
-            known = articles.by_keys(conn, [article.key for article in batch])
-            crawled = _crawled(conn, [stored.article for stored in known.values()])
-            merged = [
-                _merged(known[new.key].article, new, new.key in crawled) if new.key in known else new for new in batch
-            ]
-            outcomes.update(admission.outcome for admission in ingest_articles(conn, merged, now))
-            advance(len(batch))
-    return outcomes
+    return Counter(each.outcome for each in ingest_articles(conn, given, now, partial(_merge, conn), advance))
+
+
+def _merge(conn: Connection, batch: list[Article], known: Mapping[str, Article]) -> list[Article]:
+    crawled = _crawled(conn, list(known.values()))
+    return [_merged(known[new.key], new, new.key in crawled) if new.key in known else new for new in batch]
 
 
 def _article(row: Row, portals: Mapping[str, Portal], language: str) -> Article:

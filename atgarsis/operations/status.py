@@ -17,7 +17,7 @@ from store.errors import UserError
 from store.postgres import maintenance
 from store.postgres.connection import Connection
 from store.records import VILNIUS
-from store.scoring import backlog, tones
+from store.scoring import backlog, tasks, tool_versions
 from store.worker import alerts, runs
 
 GIGABYTE = 10**9
@@ -66,10 +66,8 @@ def run_checks(settings: Settings, now: datetime, only: Collection[str]) -> list
     try:
         with open_database(settings) as database, database.connection() as conn:
             workers = runs.live_workers(conn, now)
-            exam = CheckContext(
-                conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers))
-            )
-            found = [(name, finding) for name, check in CHECKS.items() if name in only for finding in check(exam)]
+            ctx = CheckContext(conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers)))
+            found = [(name, finding) for name, check in CHECKS.items() if name in only for finding in check(ctx)]
     except (UserError, OSError) as error:
         found = [("database", Finding(Level.FAILING, str(error)))]
     return found + ([("disk", _disk(settings))] if "disk" in only and settings.home.is_dir() else [])
@@ -86,42 +84,42 @@ def _crawled(
     return {name: known.get(name) for name in names}
 
 
-def _database(exam: CheckContext) -> Iterator[Finding]:
-    held, major = maintenance.contents(exam.conn), exam.conn.info.server_version // 10_000
-    place = "at ATGARSIS_DATABASE_URL" if exam.settings.database_url else f"in {exam.settings.home}"
+def _database(ctx: CheckContext) -> Iterator[Finding]:
+    held, major = maintenance.contents(ctx.conn), ctx.conn.info.server_version // 10_000
+    place = "at ATGARSIS_DATABASE_URL" if ctx.settings.database_url else f"in {ctx.settings.home}"
     yield Finding(Level.OK, f"{held}, {held.size / GIGABYTE:.2f} GB; PostgreSQL {major} {place}.")
 
 
-def _worker(exam: CheckContext) -> Iterator[Finding]:
+def _worker(ctx: CheckContext) -> Iterator[Finding]:
     """Someone who runs `crawl` and `score` by hand needs none; the other checks say when that is overdue."""
-    seen = maintenance.last_heartbeat(exam.conn)
-    if exam.workers:
-        yield Finding(Level.OK, f"Running: {', '.join(worker.name for worker in exam.workers)}.")
-    elif seen and not (exam.last_crawl and exam.last_crawl > seen):
+    seen = maintenance.last_heartbeat(ctx.conn)
+    if ctx.workers:
+        yield Finding(Level.OK, f"Running: {', '.join(worker.name for worker in ctx.workers)}.")
+    elif seen and not (ctx.last_crawl and ctx.last_crawl > seen):
         yield Finding(Level.FAILING, f"The worker died or hangs: last seen {_iso(seen)}.", f"{START} See its log.")
     else:
         yield Finding(Level.WARNING, "No worker is running, so nothing is crawled or scored by itself.", START)
 
 
-def _crawl(exam: CheckContext) -> Iterator[Finding]:
-    last = exam.last_crawl
-    advice = "See the portals, and the worker's log." if exam.workers else f"{START} Or run `atgarsis crawl`."
-    latest_runs = [each.last_run for each in exam.portals.values() if each and each.last_run]
-    if not exam.portals:
+def _crawl(ctx: CheckContext) -> Iterator[Finding]:
+    last = ctx.last_crawl
+    advice = "See the portals, and the worker's log." if ctx.workers else f"{START} Or run `atgarsis crawl`."
+    latest_runs = [each.last_run for each in ctx.portals.values() if each and each.last_run]
+    if not ctx.portals:
         yield Finding(Level.OK, "No portal is crawled (ATGARSIS_PORTALS is empty).")
     elif last:
-        stale = exam.is_stale(last)
+        stale = ctx.is_stale(last)
         summary = f"{'Stale: the' if stale else 'The'} last successful crawl ended {_iso(last)}."
         yield Finding(Level.FAILING, summary, advice) if stale else Finding(Level.OK, summary)
-    elif exam.workers and not any(run.finished_at or exam.is_stale(run.started_at) for run in latest_runs):
+    elif ctx.workers and not any(run.finished_at or ctx.is_stale(run.started_at) for run in latest_runs):
         yield Finding(Level.WARNING, "The first crawl is under way.")
     else:
         yield Finding(Level.FAILING, "Stale: no crawl has succeeded yet.", advice)
 
 
-def _portals(exam: CheckContext) -> Iterator[Finding]:
+def _portals(ctx: CheckContext) -> Iterator[Finding]:
     well, new = [], []
-    for name, portal in exam.portals.items():
+    for name, portal in ctx.portals.items():
         if not portal or portal.state is HealthState.NEW:
             new.append(name)
         elif portal.reason and portal.state is not HealthState.OK:
@@ -136,70 +134,70 @@ def _portals(exam: CheckContext) -> Iterator[Finding]:
         yield Finding(Level.OK, f"Working: {', '.join(well)}.")
 
 
-def _scoring(exam: CheckContext) -> Iterator[Finding]:
-    queue = backlog.queue(exam.conn, exam.settings.tone_tool_names[0])
+def _scoring(ctx: CheckContext) -> Iterator[Finding]:
+    queues = [*tasks.UNMATCHED, *(each.queue for each in tool_versions.every(ctx.conn) if each.shown and each.in_use)]
+    queue = backlog.backlog(ctx.conn, ctx.settings.tone_tool_names[0])
     amounts = {"articles to match": queue.unmatched, "articles to score": queue.unscored}
     amounts["companies to look up"] = queue.unsearched
     listed = (f"{what}: {n:,}{'+' if n >= backlog.MOST_COUNTED else ''}" for what, n in amounts.items() if n)
-    rescorings = [found for tool in exam.settings.tone_tool_names if (found := tones.rescoring(exam.conn, tool))]
+    rescorings = [found for tool in ctx.settings.tone_tool_names if (found := tool_versions.rescoring(ctx.conn, tool))]
     idle = "" if rescorings else "Nothing is waiting."
     waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
-    if troubles := sorted({str(worker.trouble) for worker in exam.workers if worker.trouble}):
+    if troubles := sorted({str(worker.trouble) for worker in ctx.workers if worker.trouble}):
         advice = "The articles stay pending, and the worker keeps trying. Its log has more."
         yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}".strip(), advice)
-    elif queue and not exam.workers:
-        since = maintenance.waiting_since(exam.conn)
-        level = Level.FAILING if since and exam.is_stale(since) else Level.WARNING
+    elif queue and not ctx.workers:
+        since = tasks.waiting_since(ctx.conn, queues)
+        level = Level.FAILING if since and ctx.is_stale(since) else Level.WARNING
         yield Finding(level, f"{waiting} No figure counts them yet.", SCORE)
     elif waiting:
         yield Finding(Level.OK, waiting)
-    yield from (_rescoring(exam, each) for each in rescorings)
-    if aside := maintenance.set_aside(
-        exam.conn, [version.id for version in tones.versions(exam.conn) if version.shown]
-    ):
+    yield from (_rescoring(ctx, each) for each in rescorings)
+    if aside := tasks.failures(ctx.conn, queues):
         yield Finding(
             Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures leave them out. {RETRY}"
         )
 
 
-def _rescoring(exam: CheckContext, found: tones.Rescoring) -> Finding:
+def _rescoring(ctx: CheckContext, found: tool_versions.Rescoring) -> Finding:
     subject = f"A new version of {found.new.tool}"
     if found.failing:
-        summary = f"{subject} has set aside too many articles to take over: {found.set_aside:,} of {found.articles:,}."
-        named = _named(maintenance.set_aside(exam.conn, [found.new.id], MOST_LISTED))
+        share = f"{found.set_aside:,} of {found.new.to_rescore:,}"
+        summary = f"{subject} has set aside too many articles to take over: {share}."
+        named = _named(tasks.failures(ctx.conn, [found.new.queue]))
         return Finding(Level.FAILING, f"{summary} {named}", f"Figures keep to the old version. {RETRY}")
     summary = f"{subject} is scoring the archive again; articles left before figures switch to it: {found.pending:,}."
-    return Finding(Level.OK, summary) if exam.workers else Finding(Level.WARNING, summary, SCORE)
+    return Finding(Level.OK, summary) if ctx.workers else Finding(Level.WARNING, summary, SCORE)
 
 
-def _named(aside: list[maintenance.SetAside]) -> str:
+def _named(aside: list[tasks.Failure]) -> str:
     return "; ".join(
-        f"{each.url} ({each.tool}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED]
+        f"{each.url} ({each.step}: {each.error or 'it crashed the process'})" for each in aside[:MOST_LISTED]
     )
 
 
-def _nightly(exam: CheckContext) -> Iterator[Finding]:
-    night = runs.last_finished(exam.conn, schedule.NIGHTLY)
+def _nightly(ctx: CheckContext) -> Iterator[Finding]:
+    night = runs.last_finished(ctx.conn, schedule.NIGHTLY)
     for job in schedule.CHORES:
-        run = runs.last_finished(exam.conn, job)
+        run = runs.last_finished(ctx.conn, job)
         # One that was switched off since has not run after the last nightly crawl.
         if run and run.error and night and night.started_at - run.started_at < timedelta(days=1):
             summary = f"The nightly {job} failed at {_iso(run.started_at)}. {run.error}"
             yield Finding(Level.FAILING, summary, "Put that right; the worker tries again every hour.")
-    if backups.are_nightly(exam.settings):
-        files = backups.nightly_files(exam.settings)
-        if files and exam.now.timestamp() - files[-1].stat().st_mtime > BACKUP_OVERDUE.total_seconds():
+    if backups.are_nightly(ctx.settings):
+        files = backups.nightly_files(ctx.settings)
+        if files and ctx.now.timestamp() - files[-1].stat().st_mtime > BACKUP_OVERDUE.total_seconds():
             yield Finding(Level.WARNING, f"The newest backup is old: {files[-1]}", "Run `atgarsis backup FILE`.")
         else:
             yield Finding(Level.OK, f"The newest backup is {files[-1]}" if files else "No nightly backup yet.")
 
 
-def _alerts(exam: CheckContext) -> Iterator[Finding]:
-    tried = [each for each in alerts.latest(exam.conn, 200) if each.tries]
+def _alerts(ctx: CheckContext) -> Iterator[Finding]:
+    tried = [each for each in alerts.latest(ctx.conn, 200) if each.tries]
     for channel, last in {each.channel: each for each in reversed(tried)}.items():
         if last.state == alerts.DeliveryState.SENT:
             yield Finding(Level.OK, f"The last alert to {channel} was sent.")
-        elif exam.now - last.raised_at < ALERTS_REMEMBERED:
+        elif ctx.now - last.raised_at < ALERTS_REMEMBERED:
             summary = f"An alert to {channel} is {last.state}: {last.error}"
             yield Finding(Level.FAILING, summary, "Check its settings with `atgarsis alerts test`.")
 

@@ -79,7 +79,7 @@ class AccessSettings(BaseModel):
             cause = (
                 "Other computers could reach the dashboard, so it needs sign-in" if exposed else "Sign-in is half set"
             )
-            raise UserError("{cause}. Set {missing}: see docs/access.md.", cause=cause, missing=missing)
+            raise UserError("{cause}. Set {missing}: see docs/operator/sign-in.md.", cause=cause, missing=missing)
         if len(given["COOKIE_SECRET"]) < SHORTEST_COOKIE_SECRET:
             raise UserError(
                 "ATGARSIS_COOKIE_SECRET needs {limit} random characters or more.", limit=SHORTEST_COOKIE_SECRET

@@ -9,7 +9,8 @@ from atgarsis.operations.nightly_exports import drop_tables
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import Crawling
 from atgarsis.worker import schedule
-from scoring.pipeline.score import retry_set_aside
+from scoring.pipeline.attempts import retry_set_aside
+from scoring.pipeline.tools import retire_other_tools
 from store.postgres import maintenance
 from store.postgres.connection import Connection, Database
 from store.records import Clock
@@ -47,7 +48,7 @@ class Maintenance:
             return bool(last.error) and schedule.interval_is_over(last, RETRY_AFTER, now)
         if job != schedule.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
             return True
-        return not backlog.queue(conn, self._settings.tone_tool_names[0])
+        return not backlog.backlog(conn, self._settings.tone_tool_names[0])
 
     def _prune(self) -> None:
         Crawling(self._settings, self._database, self._clock).prune_raw_pages()
@@ -56,6 +57,8 @@ class Maintenance:
 
     def _retry(self) -> None:
         with self._database.connection() as conn:
+            # A command that was run once with another tool has left that tool in use.
+            retire_other_tools(conn, self._settings.tone_tool_names)
             retry_set_aside(conn)
 
     def _back_up(self) -> None:

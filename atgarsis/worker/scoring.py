@@ -1,15 +1,16 @@
-"""Matching and scoring with the configured tools, a batch at a time."""
+"""The pipeline's stages, with the configured tools, a batch at a time."""
 
 from datetime import UTC, datetime, timedelta
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.tone_tools import open_tool
-from scoring.pipeline import match, score
+from scoring.pipeline import link, match, score
+from scoring.pipeline.tools import register_tool, retire_other_tools
 from scoring.tone.tool import ToolUnavailable
 from store.errors import Message
 from store.postgres.connection import Connection
 from store.records import Clock
-from store.scoring.tones import ToolVersion
+from store.scoring.tool_versions import ToolVersion
 
 RETRY_TOOL_AFTER = timedelta(minutes=1)
 
@@ -25,14 +26,14 @@ class Scorer:
         self._resting_until: dict[str, datetime] = {}
 
     def register_tools(self, conn: Connection) -> None:
-        for tool in self.tools:
-            if tool.name not in self.versions:
-                self.versions[tool.name] = score.register_tool(conn, tool)
+        if not self.versions:
+            self.versions = {tool.name: register_tool(conn, tool) for tool in self.tools}
+            retire_other_tools(conn, self.versions)
 
     def step(self, conn: Connection) -> int:
-        """Matches a batch and scores a batch. Returns how many articles that was: zero when there is nothing to do."""
+        """A batch of each stage. Returns how many articles that was: zero when there is nothing to do."""
         self.register_tools(conn)
-        return match.match_next(conn, self._language) + self._score(conn)
+        return link.link_next(conn) + match.match_next(conn, self._language) + self._score(conn)
 
     def _score(self, conn: Connection) -> int:
         """A tool has its turn when those before it have nothing left."""

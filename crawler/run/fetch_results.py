@@ -11,7 +11,8 @@ import psycopg
 from crawler import limits
 from crawler.extraction import Extracted, Skipped, SkipReason
 from crawler.job import CrawlJob
-from scoring.pipeline.ingest import SaveOutcome, ingest_articles, one_line
+from scoring.language.text import one_line
+from scoring.pipeline.ingest import SaveOutcome, ingest_articles
 from store.crawling import crawls, frontier, raw_pages
 from store.crawling.crawls import CrawlRun
 from store.crawling.failures import FailureCode
@@ -20,7 +21,7 @@ from store.crawling.raw_pages import RawPage
 from store.news import articles
 from store.news.identity import is_id_key
 from store.postgres.connection import Connection
-from store.postgres.locks import write_lock
+from store.postgres.locks import WriteLock, write_lock
 from store.records import Article
 
 _STILL_GROWING = timedelta(hours=6)
@@ -96,7 +97,7 @@ def skipped(page: FrontierPage, reason: str, final: bool, now: datetime) -> Fetc
 def record(conn: Connection, run: CrawlRun, results: Sequence[FetchResult], now: datetime) -> None:
     """Articles, frontier and counts change in one transaction, so a killed crawl loses and doubles nothing."""
     try:
-        with write_lock(conn):
+        with write_lock(conn, WriteLock.ARTICLES):
             counted = _record(conn, run, results, now)
     except (psycopg.DataError, psycopg.IntegrityError, psycopg.errors.ProgramLimitExceeded, ValueError):
         if len(results) == 1:

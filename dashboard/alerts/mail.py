@@ -16,7 +16,7 @@ from dashboard.alerts.channel import TIMEOUT, Undelivered
 from dashboard.alerts.message import AlertMessage
 from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
-from scoring.pipeline.ingest import one_line
+from scoring.language.text import one_line
 
 Security = Literal["starttls", "tls", "none"]
 

@@ -10,11 +10,11 @@ from scoring.companies.editing import choose_companies
 from scoring.figures.brief import FOUND_LATE, Brief, brief
 from scoring.figures.scope import DAY, Scope
 from scoring.figures.spikes import spikes
-from store.crawling import gaps
 from store.crawling.failures import FailureCode
 from store.crawling.health import HealthState, PortalHealth, portal_health
 from store.postgres.connection import Connection, snapshot
 from store.records import VILNIUS, day_of
+from store.scoring import tasks
 from store.scoring.counts import Flag
 from store.worker import alerts
 
@@ -48,7 +48,7 @@ class Triggers:
         scope, since = Scope(today, self.tool), max(seen.get("news", now - DAY), now - LONGEST_BRIEF)
         with snapshot(conn):
             found = brief(conn, scope, choose_companies(conn, group=self.group), since, now - COMMITTING)
-            unread = gaps.unread(conn, day_of(since - FOUND_LATE), today)
+            unread = tasks.count(conn, tasks.UNMATCHED, days=(day_of(since - FOUND_LATE), today))
             if (unread or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
                 return
             worth_telling = found.news or found.spikes or (found.quiet and found.not_crawled)

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from scoring.language.text import one_line
 from scoring.mentions import name_key, spellings
 from scoring.pipeline import match
-from scoring.pipeline.ingest import one_line
 from scoring.pipeline.passages import targeted_passages
 from scoring.tone.tool import Passage
 from store.errors import UserError
 from store.news import articles, companies
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection
-from store.postgres.locks import write_lock
+from store.postgres.locks import SAVE_WAIT, WriteLock, write_lock
 from store.records import Company
 from store.scoring import mentions
 
@@ -56,7 +56,7 @@ def _names(typed: Iterable[str]) -> tuple[str, ...]:
 def save_company(conn: Connection, company: Company) -> Company:
     """Adds it, or with an id edits or archives it. Its history is matched again in the background."""
     company = tidy(company)
-    with write_lock(conn):
+    with write_lock(conn, WriteLock.COMPANIES, SAVE_WAIT):
         namesake = companies.by_key(conn, name_key(company.name))
         if namesake and namesake.id != company.id:
             if namesake.archived:
@@ -104,10 +104,10 @@ def preview(conn: Connection, company: Company, language: str) -> Preview:
     candidates, newest = mentions.newest_with_words(conn, match.word_query(company, language), PREVIEWED)
     stored = articles.by_ids(conn, newest)
     matches = [
-        Match(each, targeted_passages(each.document, reading.sentences, mention)[0], mention.prominent)
+        Match(each, targeted_passages(each.document, matched.sentences, mention)[0], mention.prominent)
         for each in map(stored.__getitem__, newest)
-        if (reading := match.read(each, matcher, language))
-        for mention in reading.mentions
+        if (matched := match.match_article(each, matcher, language))
+        for mention in matched.mentions
         if mention.company == company.id
     ]
     return Preview(candidates, len(newest), matches)

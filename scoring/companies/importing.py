@@ -12,7 +12,7 @@ from scoring.pipeline.ingest import SaveOutcome
 from store.errors import UserError
 from store.news import companies
 from store.postgres.connection import Connection
-from store.postgres.locks import write_lock
+from store.postgres.locks import SAVE_WAIT, WriteLock, write_lock
 from store.records import Company
 
 # The column that fills each of a company's lists.
@@ -40,7 +40,7 @@ def read_companies(source: Path | Upload, language: str = "lt") -> list[Company]
 def add_companies(conn: Connection, given: Iterable[Company]) -> Counter[SaveOutcome]:
     """Saves all or none. A known company gains aliases, groups and words, and stays archived if it was."""
     outcomes: Counter[SaveOutcome] = Counter()
-    with write_lock(conn):
+    with write_lock(conn, WriteLock.COMPANIES, SAVE_WAIT):
         for company in given:
             known = companies.by_key(conn, name_key(company.name))
             merged = _merged(known, company) if known else company

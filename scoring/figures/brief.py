@@ -13,10 +13,11 @@ from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
 from store.crawling.health import HealthState, PortalHealth, portal_health
+from store.news import articles
 from store.postgres.connection import Connection, snapshot
 from store.records import Company, day_of
-from store.scoring import backlog, mentions
-from store.scoring.counts import Counts, Flag
+from store.scoring import mentions
+from store.scoring.counts import UNSCORED, Counts
 
 FOUND_LATE = timedelta(days=1)
 """An article stored after the last brief is news if it was published at most this long before it. Older is backfill."""
@@ -62,8 +63,8 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
     with snapshot(conn):
         scope, earliest = replace(scope.for_news(conn), as_of=day_of(now)), since - FOUND_LATE
         found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
-        found = found[np.isin(found.article, backlog.stored_between(conn, since, now, earliest))]
-        due = found[found.flags & int(scope.left_out & ~(Flag.PENDING | Flag.SET_ASIDE)) == 0]
+        found = found[np.isin(found.article, articles.stored_between(conn, since, now, earliest))]
+        due = found[found.flags & int(scope.left_out & ~UNSCORED) == 0]
         listed: dict[int, list[Entry]] = {}
         for entry in entries(conn, due, scope):
             listed.setdefault(entry.company, []).append(entry)

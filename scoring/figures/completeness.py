@@ -7,6 +7,7 @@ from scoring.figures.scope import DAY, Scope, Window
 from store.crawling import gaps as crawl_gaps
 from store.news import companies
 from store.postgres.connection import Connection
+from store.scoring import tasks
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,6 @@ def completeness_of(conn: Connection, scope: Scope, today: date, window: Window 
     return Completeness(
         days,
         {portal: [Window(*gap) for gap in gaps[portal]] for portal in chosen},
-        crawl_gaps.unread(conn, asked.first, asked.last),
+        tasks.count(conn, tasks.UNMATCHED, days=(asked.first, asked.last)),
         frozenset(company.id for company in companies.unsearched(conn)),
     )

@@ -10,8 +10,8 @@ from dateutil.relativedelta import relativedelta
 
 from scoring.figures.indices import Scores, ari
 from store.postgres.connection import Connection, snapshot
-from store.scoring import counts, tones
-from store.scoring.counts import Counts, CountsQuery, Flag, Integers
+from store.scoring import counts, tool_versions
+from store.scoring.counts import UNSCORED, Counts, CountsQuery, Flag, Integers
 
 DAY = timedelta(days=1)
 TWO_YEARS = relativedelta(years=2)
@@ -81,7 +81,7 @@ class Scope:
             Flag.EXCLUDED: not self.corrected,
         }
         optional = Flag(sum(flag for flag, wanted in brought_in.items() if not wanted))
-        return optional | Flag.NOT_THIS_COMPANY | Flag.PENDING | Flag.SET_ASIDE
+        return optional | Flag.NOT_THIS_COMPANY | UNSCORED
 
     def counted(self, found: Counts) -> Counts:
         return found[found.flags & int(self.left_out) == 0]
@@ -94,16 +94,15 @@ class Scope:
 
     def for_news(self, conn: Connection) -> Self:
         """Only a tool's newest version scores the articles that arrive."""
-        return replace(self, newest=tones.hidden_version(conn, self.tool) is not None)
+        return replace(self, newest=tool_versions.upcoming(conn, self.tool) is not None)
 
-    def version(self, conn: Connection) -> tones.ToolVersion | None:
-        return tones.version_in_use(conn, self.tool, self.newest)
+    def version(self, conn: Connection) -> tool_versions.ToolVersion | None:
+        return tool_versions.chosen(conn, self.tool, self.newest)
 
     def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> CountsQuery:
         version, days = self.version(conn), window or self.window
-        return CountsQuery(
-            version.id if version else 0, list(companies), days.first, days.last, list(self.portals) or None
-        )
+        id_, complete = (version.id, version.complete) if version else (0, True)
+        return CountsQuery(id_, complete, list(companies), days.first, days.last, list(self.portals) or None)
 
     def load(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Counts:
         """Every mention of the companies in the window, or in another, counted or not."""

@@ -5,15 +5,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from scoring.pipeline import passages
-from scoring.pipeline.count import ActiveCorrections, active_corrections
+from scoring.pipeline.active_corrections import ActiveCorrections, active_corrections
+from store.errors import Message, Text
 from store.news import articles
 from store.news.articles import StoredArticle
 from store.postgres.connection import Connection, snapshot
 from store.records import Prediction, Span, Tone
 from store.review import corrections
 from store.review.corrections import Correction
-from store.scoring import mentions, tones
+from store.scoring import mentions, tasks, tones, tool_versions
 from store.scoring.mentions import MatchedArticle
+
+CRASHED = Message("The process died while working on it.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ class Explanation:
     """For each company that it mentions."""
     corrections: list[Correction]
     """Oldest first, the undone ones included."""
-    error: str | None
+    error: Text | None
     """Why it was set aside."""
 
 
@@ -54,57 +57,58 @@ def explain(
     conn: Connection, article_ids: Collection[int], tool: str, corrected: bool = True, newest: bool = False
 ) -> dict[int, Explanation]:
     with snapshot(conn):
-        version = tones.version_in_use(conn, tool, newest)
+        version = tool_versions.chosen(conn, tool, newest)
         version_id, reads_target = (version.id, version.reads_target) if version else (0, False)
         stored = articles.by_ids(conn, article_ids)
-        readings = {
-            article: reading
-            for article, reading in mentions.matched_articles(conn, stored).items()
-            if reading.revision == stored[article].revision
+        matches = {
+            article: matched
+            for article, matched in mentions.matched_articles(conn, stored).items()
+            if matched.revision == stored[article].revision
         }
-        keys = set().union(*(passages.needed_keys(reading, reads_target) for reading in readings.values()))
+        keys = set().union(*(passages.needed_keys(matched, reads_target) for matched in matches.values()))
         predictions = tones.predictions(conn, version_id, keys)
-        attempts = tones.attempts(conn, version_id, stored)
+        queues = [tasks.MATCHING, version.queue] if version else [tasks.MATCHING]
+        errors = {each.article: each.error or CRASHED for each in tasks.failures(conn, queues, stored)}
         histories = defaultdict(list)
         for correction in corrections.history(conn, stored):
             histories[correction.article].append(correction)
     explanations = {}
     for article, each in stored.items():
-        reading, attempt = readings.get(article), attempts.get(article)
+        matched = matches.get(article)
         applied = histories[article] if corrected else []
         explanations[article] = Explanation(
             each,
-            _sentences(each.document, reading, predictions, applied, tool, reads_target) if reading else [],
-            {mention.company: mention.prominent for mention in reading.mentions} if reading else {},
+            _sentences(each.document, matched, predictions, applied, tool, reads_target) if matched else [],
+            {mention.company: mention.prominent for mention in matched.mentions} if matched else {},
             histories[article],
-            attempt.error or "The process died while scoring it."
-            if attempt and attempt.tries >= tones.MAX_TRIES
-            else None,
+            errors.get(article),
         )
     return explanations
 
 
 def _sentences(
     document: str,
-    reading: MatchedArticle,
+    matched: MatchedArticle,
     predictions: dict[int, Prediction],
     history: list[Correction],
     tool: str,
     reads_target: bool,
 ) -> list[Sentence]:
-    texts = [document[start:end] for start, end in reading.sentences]
+    texts = [document[start:end] for start, end in matched.sentences]
     amended = active_corrections(history, texts, tool)
     found = []
     paragraph = read_to = 0
-    for position, (span, key) in enumerate(zip(reading.sentences, reading.passages, strict=True)):
+    for position, (span, key) in enumerate(zip(matched.sentences, matched.passages, strict=True)):
         paragraph, read_to = paragraph + document.count("\n", read_to, span.start), span.start
         found.append(
-            Sentence(position, paragraph, texts[position], _verdict(position, predictions.get(key), amended), {}, {})
+            Sentence(
+                position, paragraph, texts[position], _sentence_tone(position, predictions.get(key), amended), {}, {}
+            )
         )
-    for mention in reading.mentions:
-        keys = passages.toward_keys(reading, mention, reads_target)
+    for mention in matched.mentions:
+        keys = passages.toward_keys(matched, mention, reads_target)
         for position, passage in zip(
-            keys, passages.targeted_passages(document, reading.sentences, mention), strict=True
+            keys, passages.targeted_passages(document, matched.sentences, mention), strict=True
         ):
             sentence, by_tool = found[position], predictions.get(keys[position])
             sentence.targets[mention.company] = passage.target
@@ -116,7 +120,7 @@ def _sentences(
     return found
 
 
-def _verdict(position: int, by_tool: Prediction | None, amended: ActiveCorrections) -> SentenceTone | None:
+def _sentence_tone(position: int, by_tool: Prediction | None, amended: ActiveCorrections) -> SentenceTone | None:
     if by_tool is None:
         return None
     return SentenceTone(Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None)))

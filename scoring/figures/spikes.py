@@ -11,7 +11,7 @@ from scoring.figures.scope import DAY, Scope, Window
 from store.crawling import gaps
 from store.postgres.connection import Connection, snapshot
 from store.records import Company
-from store.scoring.counts import NAMES, Counts, Flag
+from store.scoring.counts import NAMES, UNSCORED, Counts, Flag
 
 CLEARLY_NEGATIVE = 40.0
 """An ARI% of this or less."""
@@ -49,7 +49,7 @@ def spikes(conn: Connection, scope: Scope, companies: Sequence[Company]) -> dict
 
 def _filled_in(new: Counts, old: Counts) -> Counts:
     """The same mentions by two versions, as one: the old version's where only it has scored them."""
-    awaited = new.flags & int(Flag.AWAITED) != 0
+    awaited = (new.flags & int(UNSCORED) != 0) & (old.flags & int(UNSCORED) == 0)
     return Counts(*(np.where(awaited, getattr(old, name), getattr(new, name)) for name in NAMES))
 
 

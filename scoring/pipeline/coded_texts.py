@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
+from more_itertools import chunked
+
 from scoring.pipeline.passages import passage_key
 from scoring.tone.tool import Passage, ToneTool
 from store.postgres.connection import Connection
 from store.review.coding import CodingItem
 from store.scoring import tones
-from store.scoring.tones import ToolVersion
+from store.scoring.tool_versions import ToolVersion
 
 PASSAGES_AT_ONCE = 256
 
@@ -20,7 +22,6 @@ def passages_of(items: Iterable[CodingItem]) -> dict[int, Passage]:
 def score_unknown(conn: Connection, tool: ToneTool, version: ToolVersion, passages: Mapping[int, Passage]) -> int:
     """Scores those that have no stored tone, and says how many."""
     unknown = sorted(passages.keys() - tones.known(conn, version.id, passages).keys())
-    for start in range(0, len(unknown), PASSAGES_AT_ONCE):
-        keys = unknown[start : start + PASSAGES_AT_ONCE]
+    for keys in chunked(unknown, PASSAGES_AT_ONCE):
         tones.save(conn, version.id, dict(zip(keys, tool.predict([passages[key] for key in keys]), strict=True)))
     return len(unknown)

@@ -1,25 +1,26 @@
 """The one way in for articles, crawled or imported."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import dropwhile
 
-from scoring.mentions import index_words
-from scoring.stories.linking import link_copies
-from store.news import articles as stored_articles
-from store.postgres.connection import Connection
-from store.postgres.locks import write_lock
-from store.records import Article, document
-from store.scoring import mentions
+from more_itertools import chunked
 
-# Controls (PostgreSQL cannot hold NUL), lone surrogates, soft hyphens and zero-width marks, which split a name unseen.
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
-# Normalising takes quadratic time on a pile of accents, and no letter has more than a few.
-PILE = re.compile("([\u0300-\u036f]{8})[\u0300-\u036f]+")
+from scoring.language.text import one_line
+from scoring.mentions import index_words
+from store.news import articles as stored_articles
+from store.news import staging
+from store.news.staging import Staged
+from store.postgres.connection import Connection
+from store.postgres.locks import WriteLock, write_lock
+from store.records import Article, document
+from store.scoring import tasks
+
+BATCH = 1000
+PUBLISH_WAIT = 120.0
+"""Seconds. More than other saves get, since an import has done minutes of work by then."""
 
 
 class SaveOutcome(StrEnum):
@@ -34,27 +35,50 @@ class Ingested:
     outcome: SaveOutcome
 
 
-def ingest_articles(conn: Connection, articles: Sequence[Article], now: datetime) -> list[Ingested]:
-    """Stores, indexes and queues a batch, and says what became of each. Of two with one key, the last stands."""
-    given = {article.key: _tidy(article) for article in articles}
-    with write_lock(conn):
-        known = stored_articles.by_keys(conn, given)
-        revised = {old.id: given[key] for key, old in known.items() if _tidy(old.article) != given[key]}
-        new = stored_articles.insert(conn, [article for key, article in given.items() if key not in known], now)
-        if revised:
-            stored_articles.revise(conn, revised)
-        if changed := new | revised:
-            stored_articles.index(conn, {id_: _words(article) for id_, article in changed.items()})
-            mentions.queue(conn, changed)
-            link_copies(conn, changed)
-    outcomes = {key: Ingested(old.id, SaveOutcome.UNCHANGED) for key, old in known.items()}
-    outcomes |= {article.key: Ingested(id_, SaveOutcome.REVISED) for id_, article in revised.items()}
-    outcomes |= {article.key: Ingested(id_, SaveOutcome.NEW) for id_, article in new.items()}
+Merge = Callable[[list[Article], Mapping[str, Article]], list[Article]]
+"""Given a batch and, by key, those of it that are stored: the articles to store."""
+
+
+def ingest_articles(
+    conn: Connection,
+    articles: Sequence[Article],
+    now: datetime,
+    merge: Merge = lambda given, _: given,
+    advance: Callable[[int], None] = lambda _: None,
+) -> list[Ingested]:
+    """Stores, indexes and queues all or none, and says what became of each. Of two with one key, the last stands.
+
+    Batches are committed where no reader sees them, and then published together.
+    """
+    given = {article.key: article for article in articles}
+    outcomes: dict[str, Ingested] = {}
+    staging.begin(conn)
+    for batch in chunked(given.values(), BATCH):
+        outcomes |= _stage(conn, batch, merge)
+        advance(len(batch))
+    with conn.transaction():
+        staging.index_words(conn)
+        with write_lock(conn, WriteLock.ARTICLES, PUBLISH_WAIT):
+            for keys in chunked(staging.remove_outdated(conn), BATCH):
+                outcomes |= _stage(conn, [given[key] for key in keys], merge)
+            tasks.add(conn, tasks.LINKING, staging.publish(conn, now))
     return [outcomes[article.key] for article in articles]
 
 
-def _words(article: Article) -> set[str]:
-    return index_words(document(article.title, article.text))
+def _stage(conn: Connection, batch: list[Article], merge: Merge) -> dict[str, Ingested]:
+    known = stored_articles.by_keys(conn, [article.key for article in batch])
+    new_ids = iter(staging.new_ids(conn, len(batch) - len(known)))
+    outcomes, staged = {}, []
+    for article in map(_tidy, merge(batch, {key: stored.article for key, stored in known.items()})):
+        old = known.get(article.key)
+        if old and _tidy(old.article) == article:
+            outcomes[article.key] = Ingested(old.id, SaveOutcome.UNCHANGED)
+            continue
+        id_, revision = (old.id, old.revision) if old else (next(new_ids), 0)
+        outcomes[article.key] = Ingested(id_, SaveOutcome.REVISED if old else SaveOutcome.NEW)
+        staged.append(Staged(article, id_, revision, index_words(document(article.title, article.text))))
+    staging.add(conn, staged)
+    return outcomes
 
 
 def _tidy(article: Article) -> Article:
@@ -70,10 +94,3 @@ def _tidy(article: Article) -> Article:
         author=one_line(article.author),
         section=one_line(article.section),
     )
-
-
-def one_line(text: str) -> str:
-    text = INVISIBLE.sub("", text)
-    if not unicodedata.is_normalized("NFC", text):
-        text = unicodedata.normalize("NFC", PILE.sub(r"\1", text))
-    return " ".join(text.split())

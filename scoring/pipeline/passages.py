@@ -30,7 +30,7 @@ def targeted_passages(document: str, sentences: Sequence[Span], mention: Mention
     return [Passage(document[slice(*sentences[position])], tuple(target)) for position, target in marks.items()]
 
 
-def read(
+def matched_article(
     article: int, revision: int, document: str, sentences: Sequence[Span], mentions: Sequence[Mention]
 ) -> MatchedArticle:
     whole = tuple(map(passage_key, whole_passages(document, sentences)))
@@ -38,12 +38,12 @@ def read(
     return MatchedArticle(article, revision, tuple(sentences), whole, tuple(mentions), toward)
 
 
-def toward_keys(reading: MatchedArticle, mention: Mention, reads_target: bool) -> dict[int, int]:
+def toward_keys(matched: MatchedArticle, mention: Mention, reads_target: bool) -> dict[int, int]:
     """By sentence, the key of the tone toward the company. For a tool that cannot tell, that is the sentence's own."""
     positions = sentences_about(mention)
-    keys = reading.toward[mention.company] if reads_target else [reading.passages[at] for at in positions]
+    keys = matched.toward[mention.company] if reads_target else [matched.passages[at] for at in positions]
     return dict(zip(positions, keys, strict=True))
 
 
-def needed_keys(reading: MatchedArticle, reads_target: bool) -> set[int]:
-    return set(reading.passages).union(*(reading.toward.values() if reads_target else ()))
+def needed_keys(matched: MatchedArticle, reads_target: bool) -> set[int]:
+    return set(matched.passages).union(*(matched.toward.values() if reads_target else ()))

@@ -2,14 +2,15 @@
 
 import logging
 
+from scoring.pipeline.attempts import is_input_fault
 from scoring.pipeline.coded_texts import passages_of, score_unknown
 from scoring.pipeline.count import keep_correction_targets, recount
-from scoring.tone.tool import ToneTool, ToolUnavailable
-from store.postgres.connection import Connection, DatabaseDown
-from store.postgres.locks import write_lock
+from scoring.tone.tool import ToneTool
+from store.postgres.connection import Connection
+from store.postgres.locks import WriteLock, write_lock
 from store.review import coding
-from store.scoring import tones
-from store.scoring.tones import Rescoring, ToolVersion
+from store.scoring import tones, tool_versions
+from store.scoring.tool_versions import Rescoring, ToolVersion
 
 log = logging.getLogger(__name__)
 
@@ -19,16 +20,18 @@ def switch_if_ready(conn: Connection, tool: ToneTool, version: ToolVersion) -> N
     if not (rescoring := _finished(conn, version)):
         return
     _rescore_coded_texts(conn, tool, rescoring)
-    with write_lock(conn):
+    with write_lock(conn, WriteLock.COUNTS):
         if _finished(conn, version):
             corrected = keep_correction_targets(conn, rescoring.old)
-            tones.switch(conn, rescoring)
+            tool_versions.switch(conn, rescoring)
             recount(conn, corrected)
+    tool_versions.delete_discarded(conn)
 
 
 def _finished(conn: Connection, version: ToolVersion) -> Rescoring | None:
-    found = tones.rescoring(conn, version.tool, exact=False)
-    return found if found and found.new.id == version.id and not found.pending and not found.failing else None
+    found = tool_versions.rescoring(conn, version.tool, exact=False)
+    ours = found and found.new.id == version.id and found.new.complete
+    return found if found and ours and not found.pending and not found.failing else None
 
 
 def _rescore_coded_texts(conn: Connection, tool: ToneTool, rescoring: Rescoring) -> None:
@@ -39,9 +42,9 @@ def _rescore_coded_texts(conn: Connection, tool: ToneTool, rescoring: Rescoring)
         batch = batches.pop()
         try:
             score_unknown(conn, tool, rescoring.new, batch)
-        except (ToolUnavailable, DatabaseDown):
-            raise
         except Exception as error:
+            if not is_input_fault(error):
+                raise
             log.warning("%s failed on coded sentences (%d): %r", tool.name, len(batch), error)
             if len(batch) > 1:
                 batches += [{key: passage} for key, passage in batch.items()]

@@ -1,8 +1,9 @@
 """Keeps each article's story equal to the smallest id among the copies that it is connected to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from datetime import timedelta
+from typing import NamedTuple
 
 from scoring.stories.copies import Wording, are_copies, is_band_of_facts
 from store.news import articles as stored_articles
@@ -19,30 +20,35 @@ TRIED_FROM_CROWDS = 4
 Pair = tuple[int, int]
 
 
-def link_copies(conn: Connection, articles: Mapping[int, Article]) -> None:
-    """For articles just stored or revised. Call it in their transaction, under the write lock."""
-    if not articles:
-        return
-    wordings = {id_: _wording(article) for id_, article in articles.items()}
-    banded = [Banded(id_, article.published, wordings[id_].bands()) for id_, article in articles.items()]
-    revised = [id_ for id_, revision in stored_articles.revisions(conn, articles).items() if revision > 1]
-    before = stories.unlink(conn, revised) if revised else set()
-    stories.add_bands(conn, banded)
-    # In a crowd, copies hang together through their neighbours, so those of a revised article look again too.
-    for id_, article in _load(conn, {copy for _, copy in before} - articles.keys()).items():
-        wordings[id_] = _wording(article)
-        banded.append(Banded(id_, article.published, wordings[id_].bands()))
+class LinkChanges(NamedTuple):
+    made: set[Pair]
+    broken: set[Pair]
 
-    candidates = _candidates(stories.buckets(conn, banded, WINDOW, CROWD))
+
+def find_copies(conn: Connection, article_ids: Collection[int]) -> LinkChanges:
+    """Records the copies of articles just stored or revised. `update_stories` follows, in the same transaction."""
+    before = stories.unlink(conn, article_ids)
+    # In a crowd, copies hang together through their neighbours, so those of a revised article look again too.
+    articles = _load(conn, {*article_ids, *(copy for _, copy in before)})
+    wordings = {id_: _wording(article) for id_, article in articles.items()}
+    banded = {id_: Banded(id_, article.published, wordings[id_].bands()) for id_, article in articles.items()}
+    stories.add_bands(conn, [banded[id_] for id_ in article_ids])
+
+    candidates = _candidates(stories.buckets(conn, banded.values(), WINDOW, CROWD))
     missing = {id_ for pair in candidates for id_ in pair} - wordings.keys()
     wordings |= {id_: _wording(article) for id_, article in _load(conn, missing).items()}
     pairs = {(one, other) for one, other in candidates if are_copies(wordings[one], wordings[other])}
     if pairs:
         stories.link(conn, pairs)
-    if broken := {_ordered(*pair) for pair in before} - pairs:
-        _split(conn, broken)
-    if pairs:
-        _merge(conn, pairs)
+    return LinkChanges(pairs, {_ordered(*pair) for pair in before} - pairs)
+
+
+def update_stories(conn: Connection, changes: LinkChanges) -> None:
+    """Under the articles lock and the counts lock."""
+    if changes.broken:
+        _split(conn, changes.broken)
+    if changes.made:
+        _merge(conn, changes.made)
 
 
 def _load(conn: Connection, ids: Collection[int]) -> dict[int, Article]:

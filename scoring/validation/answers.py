@@ -7,7 +7,7 @@ from scoring.tone.tool import Passage
 from store.postgres.connection import Connection
 from store.records import Prediction, Tone
 from store.review.coding import CodingItem
-from store.scoring import tones
+from store.scoring import tones, tool_versions
 
 
 def overall(sentences: Sequence[Prediction]) -> Prediction:
@@ -20,7 +20,7 @@ def overall(sentences: Sequence[Prediction]) -> Prediction:
 
 def stored_answers(conn: Connection, tool: str, items: Sequence[CodingItem]) -> list[Prediction | None]:
     """By the version that figures use, and before any correction. None where it has not scored the item."""
-    version = tones.shown_version(conn, tool)
+    version = tool_versions.shown(conn, tool)
     keys = [[passage_key(Passage(sentence)) for sentence in item.sentences] for item in items]
     known = tones.predictions(conn, version.id, set().union(*keys)) if version else {}
     return [overall([known[key] for key in own]) if known.keys() >= set(own) else None for own in keys]

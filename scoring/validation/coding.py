@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from scoring.language.tables import Upload
-from scoring.pipeline.ingest import one_line
+from scoring.language.text import one_line
 from scoring.validation.sampling import item_key
 from scoring.validation.study import Case
 from scoring.validation.study_file import is_article, read_study, sentences_of

@@ -8,7 +8,7 @@ from random import Random
 
 from scoring.figures.scope import Scope
 from scoring.language.sentences import split_document
-from scoring.pipeline.count import normalised
+from scoring.language.text import normalised
 from store.errors import UserError
 from store.news import articles
 from store.news.articles import StoredArticle
@@ -16,7 +16,7 @@ from store.postgres.connection import Connection
 from store.records import day_of
 from store.review import coding
 from store.review.coding import CodingItem, Unit
-from store.scoring.counts import Flag
+from store.scoring.counts import UNSCORED
 
 LARGEST_DRAW = 2000
 ARTICLES_AT_ONCE = 200
@@ -35,8 +35,8 @@ def draw(conn: Connection, unit: Unit, size: int, language: str, who: str, now: 
     if not 1 <= size <= LARGEST_DRAW:
         raise UserError("Draw from 1 to {limit:,} items at a time.", limit=LARGEST_DRAW)
     # What a figure leaves out by default, except for waiting on a tool.
-    left_out = Scope(day_of(now), tool="").left_out & ~(Flag.PENDING | Flag.SET_ASIDE)
-    pool = coding.articles_without(conn, int(left_out))
+    left_out = Scope(day_of(now), tool="").left_out & ~UNSCORED
+    pool = coding.articles_without(conn, left_out)
     taken: dict[int | None, set[str]] = {}
     for item in coding.items(conn, unit, drawn_only=True):
         taken.setdefault(item.article, set()).add(item.key)

@@ -12,8 +12,8 @@ from scoring.language.data import language_data
 from scoring.language.dates import read_moment
 from scoring.language.sentences import split
 from scoring.language.tables import InputTable, Row, Upload, read_table
+from scoring.language.text import normalised
 from scoring.mentions import target_spans
-from scoring.pipeline.count import normalised
 from scoring.tone.labels import plain, read_score, read_tone
 from scoring.tone.scales import are_labels
 from scoring.tone.tool import Passage

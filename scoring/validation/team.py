@@ -10,7 +10,7 @@ from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope
 from scoring.pipeline.coded_texts import passages_of, score_unknown
-from scoring.pipeline.score import register_tool
+from scoring.pipeline.tools import register_tool
 from scoring.tone.tool import ToneTool
 from scoring.validation.answers import stored_answers
 from scoring.validation.study import Answers, Case, Study

@@ -9,7 +9,7 @@ from scoring.validation.answers import stored_answers
 from store.postgres.connection import Connection
 from store.review import coding
 from store.review.coding import Unit
-from store.scoring import tones
+from store.scoring import tool_versions
 
 
 class AccuracySource(StrEnum):
@@ -32,7 +32,7 @@ def tool_accuracy(conn: Connection, tool: str) -> ToolAccuracy:
         people, machine = coded_pairs(conn, tool, unit)
         if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
             return ToolAccuracy(tool, AccuracySource.TEAM, found, unit)
-    shipped, shown = shipped_alpha(tool), tones.shown_version(conn, tool)
+    shipped, shown = shipped_alpha(tool), tool_versions.shown(conn, tool)
     if shipped and (shown is None or shown.version == shipped.version):
         return ToolAccuracy(
             tool, AccuracySource.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences)

@@ -1,4 +1,4 @@
-"""Which days were crawled, and which stored articles have not been read yet."""
+"""Which days were crawled."""
 
 from datetime import date, timedelta
 
@@ -22,8 +22,3 @@ def first_day(conn: Connection) -> date | None:
     query = "SELECT coalesce((SELECT min(day) FROM covered_days), (SELECT min(published)::date FROM articles))"
     found: date | None = scalar(conn, query)
     return found
-
-
-def unread(conn: Connection, first: date, last: date) -> int:
-    query = "SELECT count(*) FROM unmatched WHERE published >= %s::date AND published < %s::date + 1"
-    return int(scalar(conn, query, [first, last]))

@@ -1,20 +1,16 @@
 """Stored articles and their index of words."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
-from operator import attrgetter
 from typing import NamedTuple
 
-from store.postgres.connection import Connection, column, copy_rows, scalar
+from store.postgres.connection import Connection, column, scalar
 from store.records import Article, document
 
 FIELDS = [field.name for field in fields(Article)]
 COLUMNS = ", ".join(FIELDS)
-TYPES = dict.fromkeys(FIELDS, "text") | {"published": "timestamptz"}
-TYPES |= dict.fromkeys(("paywalled", "sponsored", "press_release"), "bool")
-_values = attrgetter(*FIELDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,30 +66,9 @@ def revisions(conn: Connection, ids: Collection[int]) -> dict[int, int]:
     return dict(conn.execute("SELECT id, revision FROM articles WHERE id = ANY(%s::bigint[])", [list(ids)]).fetchall())
 
 
-def insert(conn: Connection, articles: Collection[Article], now: datetime) -> dict[int, Article]:
-    ids = column(conn, "SELECT nextval('articles_id_seq') FROM generate_series(1, %s::int)", [len(articles)])
-    added = dict(zip(ids, articles, strict=True))
-    rows = ((id_, id_, now, *_values(article)) for id_, article in added.items())
-    copy_rows(conn, "articles", {"id": "int8", "story": "int8", "stored_at": "timestamptz"} | TYPES, rows)
-    return added
-
-
-def revise(conn: Connection, articles: Mapping[int, Article]) -> None:
-    slots = ", ".join(["%s"] * len(FIELDS))
-    conn.cursor().executemany(
-        f"UPDATE articles SET ({COLUMNS}) = ({slots}), revision = revision + 1 WHERE id = %s",
-        [(*_values(article), id_) for id_, article in articles.items()],
-    )
-
-
-def index(conn: Connection, words: Mapping[int, Collection[str]]) -> None:
-    conn.execute(
-        """INSERT INTO article_words
-           SELECT article, array_to_tsvector(string_to_array(words, ' '))
-           FROM unnest(%b::bigint[], %b::text[]) AS given (article, words)
-           ON CONFLICT (article) DO UPDATE SET words = excluded.words""",
-        [list(words), [" ".join(found) for found in words.values()]],
-    )
+def stored_between(conn: Connection, after: datetime, until: datetime, published_after: datetime) -> list[int]:
+    query = "SELECT id FROM articles WHERE published > %s AND stored_at > %s AND stored_at <= %s"
+    return column(conn, query, [published_after, after, until])
 
 
 # An array, not a join: the planner expects thousands of rows for any word, and would read every article to join them.

@@ -5,15 +5,13 @@ from datetime import date
 
 from store.news.articles import WITH_WORDS, word_index
 from store.postgres.connection import Connection, column, snapshot
-from store.scoring.counts import Flag
 
 PROBED_PER_HIT = 100
 """A word in fewer than one of so many recent articles is rare enough to be looked up in the index."""
 
 FILTERS = """published >= %(first)s::date AND published < %(last)s::date + 1
              AND (%(portals)s::text[] IS NULL OR portal = ANY(%(portals)s))"""
-OF_COMPANY = f""" AND id IN (SELECT article FROM counts
-                             WHERE company = %(company)s AND flags & {Flag.NOT_THIS_COMPANY:d} = 0)"""
+OF_COMPANY = " AND id IN (SELECT article FROM counts WHERE company = %(company)s AND NOT not_this_company)"
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,7 @@ def _literal(bands: Collection[int]) -> str:
 
 def add_bands(conn: Connection, articles: Collection[Banded]) -> None:
     conn.execute(
-        """INSERT INTO bands
+        """INSERT INTO minhash_bands
            SELECT (period << 32) | unnest(bands::bigint[]), published, article
            FROM unnest(%b::bigint[], %b::timestamptz[], %b::bigint[], %b::text[])
                 AS given (article, published, period, bands)""",
@@ -62,7 +62,7 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
                     AS given (article, published, period, bands)
            ), found AS MATERIALIZED (
                SELECT p.*, ARRAY(
-                   SELECT b.article FROM bands b
+                   SELECT b.article FROM minhash_bands b
                    WHERE b.band = p.band AND b.published BETWEEN since AND until AND b.article <> p.article
                    ORDER BY b.published, b.article LIMIT %(crowd)s + 1
                ) AS others FROM probes p
@@ -70,11 +70,11 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
            SELECT article, band, others, false FROM found WHERE cardinality(others) BETWEEN 1 AND %(crowd)s
            UNION ALL
            SELECT article, band, ARRAY(
-               (SELECT b.article FROM bands b
+               (SELECT b.article FROM minhash_bands b
                 WHERE b.band = p.band AND (b.published, b.article) < (p.published, p.article) AND b.published >= since
                 ORDER BY b.published DESC, b.article DESC LIMIT 2)
                UNION ALL
-               (SELECT b.article FROM bands b
+               (SELECT b.article FROM minhash_bands b
                 WHERE b.band = p.band AND (b.published, b.article) > (p.published, p.article) AND b.published <= until
                 ORDER BY b.published, b.article LIMIT 2)
            ), true FROM found p WHERE cardinality(others) > %(crowd)s""",
@@ -87,7 +87,7 @@ def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, c
 
 def unlink(conn: Connection, ids: Collection[int]) -> set[tuple[int, int]]:
     """Forgets the articles' bands and copies, and returns the pairs that were linked."""
-    conn.execute("DELETE FROM bands WHERE article = ANY(%s::bigint[])", [list(ids)])
+    conn.execute("DELETE FROM minhash_bands WHERE article = ANY(%s::bigint[])", [list(ids)])
     query = "DELETE FROM copies WHERE article = ANY(%s::bigint[]) RETURNING article, copy"
     pairs = conn.execute(query, [list(ids)]).fetchall()
     if pairs:

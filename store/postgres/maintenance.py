@@ -1,6 +1,6 @@
 """What `status`, `restore` and the nightly chores ask about the database as a whole."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,10 +9,13 @@ from psycopg import sql
 
 from store.postgres.connection import APPLICATION, Connection, column, scalar
 from store.postgres.locks import unlock
-from store.scoring.tones import MAX_TRIES
 
 # What a command or an idle worker writes into a database that has no articles, and would write again.
-BOOKKEEPING = ("migrations", "tool_versions", "workers", "runs", "portals", "crawls", "crawl_states", "sightings")
+BOOKKEEPING = (
+    *("migrations", "tool_versions", "workers", "runs", "portals", "crawls", "crawl_states", "alerts_last_seen"),
+    # Its name up to schema 10: a restore does not migrate the database that it replaces.
+    "sightings",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +27,6 @@ class Contents:
 
     def __str__(self) -> str:
         return f"{self.articles:,} articles, {self.companies:,} companies"
-
-
-@dataclass(frozen=True, slots=True)
-class SetAside:
-    url: str
-    tool: str
-    error: str | None
-    """None if it killed the process."""
 
 
 def contents(conn: Connection) -> Contents:
@@ -65,35 +60,6 @@ def closed_to_commands(conn: Connection) -> Iterator[bool]:
         yield bool(scalar(conn, query, [APPLICATION]))
     finally:
         unlock(conn, "migrating")
-
-
-def waiting_since(conn: Connection) -> datetime | None:
-    """When an article that still waits to be matched or scored was stored: the earliest of a sample."""
-    since: datetime | None = scalar(
-        conn,
-        """SELECT min(stored_at) FROM articles
-           WHERE id = ANY(ARRAY((SELECT article FROM unmatched ORDER BY id LIMIT 1000) UNION ALL
-                                (SELECT article FROM counts WHERE flags & 1 <> 0 ORDER BY published LIMIT 1000)))""",
-    )
-    return since
-
-
-def set_aside(conn: Connection, versions: Collection[int], most: int | None = None) -> list[SetAside]:
-    rows = conn.execute(
-        """SELECT url, tool, error FROM attempts
-           JOIN articles ON articles.id = article JOIN tool_versions ON tool_versions.id = tool_version
-           WHERE tool_version = ANY(%s::int[])
-             AND EXISTS (SELECT FROM counts WHERE (counts.article, counts.tool_version)
-                                                  = (attempts.article, attempts.tool_version) AND flags & 2 <> 0)
-           ORDER BY published DESC LIMIT %s""",
-        [list(versions), most],
-    )
-    return [SetAside(*row) for row in rows]
-
-
-def forget_failures(conn: Connection) -> set[int]:
-    """Of the articles that were set aside, which it gives. They are pending again once recounted."""
-    return set(column(conn, "DELETE FROM attempts WHERE tries >= %s RETURNING article", [MAX_TRIES]))
 
 
 def last_heartbeat(conn: Connection) -> datetime | None:

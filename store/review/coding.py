@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from store.postgres.connection import Connection, column, scalar
+from store.scoring.counts import Flag, flag_columns
 
 
 class Unit(StrEnum):
@@ -73,11 +74,10 @@ def coders(conn: Connection) -> list[str]:
     return column(conn, "SELECT DISTINCT coder FROM codes ORDER BY coder")
 
 
-def articles_without(conn: Connection, flags: int) -> list[int]:
+def articles_without(conn: Connection, flags: Flag) -> list[int]:
     """Those that mention a tracked company with none of these flags."""
     return column(
         conn,
-        """SELECT DISTINCT article FROM counts JOIN companies ON companies.id = company
-           WHERE flags & %s = 0 AND NOT archived ORDER BY article""",
-        [flags],
+        f"""SELECT DISTINCT article FROM counts JOIN companies ON companies.id = company
+            WHERE NOT ({" OR ".join(["archived", *flag_columns(flags)])}) ORDER BY article""",
     )

@@ -33,7 +33,7 @@ class Correction:
     tone: Tone | None = None
     id: int = 0
     undone: Signature | None = None
-    reached: frozenset[tuple[str, int]] = frozenset()
+    targets: frozenset[tuple[str, int]] = frozenset()
     """Tools and companies: under an earlier version of the tool, it also corrected the tone toward the company."""
 
 
@@ -68,7 +68,8 @@ def history(conn: Connection, articles: Collection[int] | None = None) -> list[C
     """Of those articles or of all, oldest first, the undone ones included."""
     rows = conn.execute(
         """SELECT made.article, made.kind, made.company, made.sentence, made.tone, made.id,
-                  (SELECT json_agg(json_build_array(tool, company)) FROM reaches WHERE correction = made.id),
+                  (SELECT json_agg(json_build_array(tool, company)) FROM correction_targets
+                   WHERE correction = made.id),
                   made.made_by, made.made_at, made.reason, undo.made_by, undo.made_at, undo.reason
            FROM corrections AS made LEFT JOIN corrections AS undo ON undo.undoes = made.id
            WHERE made.kind <> 'undo' AND (%(articles)s::bigint[] IS NULL OR made.article = ANY(%(articles)s::bigint[]))
@@ -85,9 +86,9 @@ def history(conn: Connection, articles: Collection[int] | None = None) -> list[C
             None if tone is None else Tone(tone),
             id_,
             Signature(*signed[3:]) if signed[4] else None,
-            frozenset(map(tuple, reached or ())),
+            frozenset(map(tuple, targets or ())),
         )
-        for article, kind, company, sentence, tone, id_, reached, *signed in rows
+        for article, kind, company, sentence, tone, id_, targets, *signed in rows
     ]
 
 
@@ -95,7 +96,7 @@ def articles_with_corrected_sentences(conn: Connection) -> list[int]:
     return column(conn, "SELECT DISTINCT article FROM corrections WHERE kind = 'tone' AND company IS NULL")
 
 
-def add_reaches(conn: Connection, tool: str, reaches: Iterable[tuple[int, int]]) -> None:
+def add_targets(conn: Connection, tool: str, targets: Iterable[tuple[int, int]]) -> None:
     """Each is a correction and a company."""
-    query = "INSERT INTO reaches (tool, correction, company) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
-    conn.cursor().executemany(query, [(tool, *reach) for reach in reaches])
+    query = "INSERT INTO correction_targets (tool, correction, company) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+    conn.cursor().executemany(query, [(tool, *target) for target in targets])

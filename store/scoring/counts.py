@@ -1,31 +1,43 @@
 """The narrow table that every figure is made from: sentence counts per company, article and tool version."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields
-from datetime import date, datetime
-from enum import IntFlag
+from dataclasses import asdict, dataclass, fields
+from datetime import date
+from enum import IntFlag, auto
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from store.postgres.connection import Connection, copy_rows, scalar
+from store.postgres.connection import Connection, column, copy_rows
 
 Integers = NDArray[np.int64]
 
 
 class Flag(IntFlag):
-    PENDING = 1
-    SET_ASIDE = 2
-    PASSING = 4
-    SPONSORED = 8
-    PAYWALLED = 16
-    PRESS_RELEASE = 32
-    EXCLUDED = 64
-    NOT_THIS_COMPANY = 128
-    CORRECTED = 256
-    AWAITED = 512
-    """Not scored by a new version, though it is by the shown one."""
+    """Each is a boolean column of the same name. Their bits exist only in memory."""
+
+    PENDING = auto()
+    SET_ASIDE = auto()
+    PASSING = auto()
+    SPONSORED = auto()
+    PAYWALLED = auto()
+    PRESS_RELEASE = auto()
+    EXCLUDED = auto()
+    NOT_THIS_COMPANY = auto()
+    CORRECTED = auto()
+
+
+UNSCORED = Flag.PENDING | Flag.SET_ASIDE
+
+
+def flag_columns(flags: Iterable[Flag]) -> list[str]:
+    return [str(flag.name).lower() for flag in flags]
+
+
+def _bits(flags: Iterable[Flag]) -> str:
+    """SQL that makes an integer of these flags' columns."""
+    return " + ".join(f"CASE WHEN {str(flag.name).lower()} THEN {flag:d} ELSE 0 END" for flag in flags)
 
 
 class Tally(NamedTuple):
@@ -38,7 +50,6 @@ class ArticleFacts(NamedTuple):
     """What counts repeat from their article."""
 
     story: int
-    published: datetime
     day: date
     portal: str
     revision: int
@@ -85,8 +96,8 @@ class Counts:
 
 NAMES = [field.name for field in fields(Counts)]
 PACKING = [
-    {"company": (32, 31), "day": (10, 22), "flags": (0, 10)},
-    {"article": (0, 63)},
+    {"company": (32, 31), "day": (0, 32)},
+    {"article": (len(Flag), 63 - len(Flag)), "flags": (0, len(Flag))},
     {"story": (0, 63)},
     {"f": (42, 21), "u": (21, 21), "n": (0, 21)},
     {"about_f": (42, 21), "about_u": (21, 21), "about_n": (0, 21)},
@@ -95,34 +106,45 @@ PACKING = [
 CORRECTED = "f, u, n, about_f, about_u, about_n"
 UNCORRECTED = """tool_f, tool_u, f + u + n - tool_f - tool_u,
                  tool_about_f, tool_about_u, about_f + about_u + about_n - tool_about_f - tool_about_u"""
-CHOSEN = """tool_version = %(version)s AND company = ANY(%(companies)s::int[]) AND day BETWEEN %(first)s AND %(last)s
-            AND (%(portals)s::text[] IS NULL OR portal = ANY(%(portals)s))"""
 
 
 @dataclass(frozen=True, slots=True)
 class CountsQuery:
     version: int
+    complete: bool
+    """Whether the version has a row for every mention."""
     companies: list[int]
     first: date
     last: date
     portals: list[str] | None
 
 
-def _params(choice: CountsQuery) -> dict[str, Any]:
-    return {field.name: getattr(choice, field.name) for field in fields(choice)}
+def _rows(choice: CountsQuery, corrected: bool = True) -> str:
+    """SQL for a row for each chosen mention: its portal, then the columns of `Counts`."""
+    chosen = """company = ANY(%(companies)s::int[]) AND day BETWEEN %(first)s AND %(last)s
+                AND (%(portals)s::text[] IS NULL OR portal = ANY(%(portals)s))"""
+    mention = "portal, company, day - date '0001-01-01' + 1, article, story"
+    rows = f"""SELECT {mention}, {_bits(Flag)}, {CORRECTED if corrected else UNCORRECTED}
+               FROM counts WHERE tool_version = %(version)s AND {chosen}"""
+    if not choice.complete:
+        # A mention that only other versions have is one that this version has not scored.
+        flags = f"{_bits(~(UNSCORED | Flag.CORRECTED))} + {Flag.PENDING:d}"
+        rows += f""" UNION ALL
+            SELECT DISTINCT ON (article, company) {mention}, {flags}, 0, 0, 0, 0, 0, 0 FROM counts AS other
+            WHERE tool_version IN (SELECT id FROM tool_versions WHERE state <> 'discarded') AND {chosen}
+              AND NOT EXISTS (SELECT FROM counts WHERE (article, company, tool_version)
+                                                       = (other.article, other.company, %(version)s))"""
+    return f"({rows}) AS chosen (portal, {', '.join(NAMES)})"
 
 
 def load(conn: Connection, choice: CountsQuery, corrected: bool) -> Counts:
     # Time goes by the value sent. So columns share 64-bit words, and each word travels as one array that NumPy reads.
     words = [" | ".join(f"({name}::bigint << {shift})" for name, (shift, _) in word.items()) for word in PACKING]
-    query = f"""SELECT {", ".join(f"array_send(array_agg({word}))" for word in words)}
-                FROM (SELECT company, day - date '0001-01-01' + 1, article, story, flags,
-                             {CORRECTED if corrected else UNCORRECTED}
-                      FROM counts WHERE {CHOSEN}) AS chosen ({", ".join(NAMES)})"""
-    (row,) = conn.execute(query, _params(choice), binary=True).fetchall()
+    query = f"SELECT {', '.join(f'array_send(array_agg({word}))' for word in words)} FROM {_rows(choice, corrected)}"
+    (row,) = conn.execute(query, asdict(choice), binary=True).fetchall()
     header, element = 20, np.dtype([("length", ">i4"), ("value", ">i8")])
     arrays = [np.frombuffer(memoryview(sent or b"")[header:], element)["value"].astype(np.int64) for sent in row]
-    order = np.lexsort((arrays[1], arrays[0] >> PACKING[0]["day"][0]))
+    order = np.lexsort((arrays[1], arrays[0]))
     return Counts(
         **{
             name: ordered >> shift & (1 << bits) - 1
@@ -133,22 +155,19 @@ def load(conn: Connection, choice: CountsQuery, corrected: bool) -> Counts:
 
 
 def articles_by_portal(conn: Connection, choice: CountsQuery) -> dict[str, list[int]]:
-    query = f"SELECT portal, array_agg(article) FROM counts WHERE {CHOSEN} GROUP BY portal ORDER BY portal"
-    return dict(conn.execute(query, _params(choice)).fetchall())
+    query = f"SELECT portal, array_agg(article) FROM {_rows(choice)} GROUP BY portal ORDER BY portal"
+    return dict(conn.execute(query, asdict(choice)).fetchall())
 
 
 def portals(conn: Connection) -> list[str]:
     """Every portal with an article about a tracked company, crawled or imported."""
-    return list(
-        scalar(conn, "SELECT array_agg(portal ORDER BY portal) FROM (SELECT DISTINCT portal FROM counts) p") or []
-    )
+    return column(conn, "SELECT DISTINCT portal FROM counts ORDER BY portal")
 
 
 def facts(conn: Connection, articles: Collection[int]) -> dict[int, ArticleFacts]:
     rows = conn.execute(
-        f"""SELECT id, story, published, (published AT TIME ZONE 'Europe/Vilnius')::date, portal, revision,
-                   sponsored::int * {Flag.SPONSORED:d} | paywalled::int * {Flag.PAYWALLED:d}
-                   | press_release::int * {Flag.PRESS_RELEASE:d}
+        f"""SELECT id, story, (published AT TIME ZONE 'Europe/Vilnius')::date, portal, revision,
+                   {_bits(Flag.SPONSORED | Flag.PAYWALLED | Flag.PRESS_RELEASE)}
             FROM articles WHERE id = ANY(%s::bigint[])""",
         [list(articles)],
         binary=True,
@@ -158,25 +177,39 @@ def facts(conn: Connection, articles: Collection[int]) -> dict[int, ArticleFacts
 
 def replace(conn: Connection, articles: Collection[int], counts: Iterable[Count]) -> None:
     conn.execute("DELETE FROM counts WHERE article = ANY(%s::bigint[])", [list(articles)])
-    integers = ["company", "tool_version", "flags", *CORRECTED.split(", ")]
-    integers += ["tool_f", "tool_u", "tool_about_f", "tool_about_u"]
+    integers = ["company", "tool_version", *CORRECTED.split(", "), "tool_f", "tool_u", "tool_about_f", "tool_about_u"]
+    bits = [int(flag) for flag in Flag]
     copy_rows(
         conn,
         "counts",
-        {"article": "int8", "story": "int8", "published": "timestamptz", "day": "date", "portal": "text"}
-        | dict.fromkeys(integers, "int4"),
+        {"article": "int8", "story": "int8", "day": "date", "portal": "text"}
+        | dict.fromkeys(integers, "int4")
+        | dict.fromkeys(flag_columns(Flag), "bool"),
         (
             (
-                *(count.article, *count.facts[:4], count.company, count.tool_version, count.flags),
+                *(count.article, *count.facts[:3], count.company, count.tool_version),
                 *(*count.whole, *count.about, *count.tool_whole[:2], *count.tool_about[:2]),
+                *(bool(int(count.flags) & bit) for bit in bits),
             )
             for count in counts
         ),
     )
 
 
+def uncounted(conn: Connection, version: int) -> list[int]:
+    """The articles with a mention that has no row for the version."""
+    return column(
+        conn,
+        """SELECT DISTINCT article FROM mentions
+           WHERE NOT EXISTS (SELECT FROM counts WHERE (article, company, tool_version)
+                                                      = (mentions.article, mentions.company, %s))
+           ORDER BY article DESC""",
+        [version],
+    )
+
+
 @dataclass(frozen=True, slots=True)
-class Backlog:
+class Progress:
     """Articles that mention a tracked company, for one tool version."""
 
     scored: int
@@ -184,11 +217,11 @@ class Backlog:
     set_aside: int
 
 
-def backlog(conn: Connection, version: int) -> Backlog:
-    (row,) = conn.execute(
-        """SELECT count(*) FILTER (WHERE state = 0), count(*) FILTER (WHERE state & 1 <> 0),
-                  count(*) FILTER (WHERE state = 2)
-           FROM (SELECT bit_or(flags & 3) FROM counts WHERE tool_version = %s GROUP BY article) AS each (state)""",
+def progress(conn: Connection, version: int) -> Progress:
+    ((mentioning, scored, set_aside),) = conn.execute(
+        """SELECT (SELECT count(*) FROM sentences), count(*) FILTER (WHERE state = 0), count(*) FILTER (WHERE state = 1)
+           FROM (SELECT max(CASE WHEN pending THEN 2 WHEN set_aside THEN 1 ELSE 0 END) FROM counts
+                 WHERE tool_version = %s GROUP BY article) AS each (state)""",
         [version],
     ).fetchall()
-    return Backlog(*row)
+    return Progress(scored, mentioning - scored - set_aside, set_aside)

@@ -1,10 +1,10 @@
-"""The queue of articles to match, and the sentences and mentions found in them."""
+"""The sentences of matched articles, and the companies' mentions in them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from store.news.articles import WITH_WORDS, word_index
-from store.postgres.connection import Connection, column, copy_rows, scalar
+from store.postgres.connection import Connection, column, copy_rows
 from store.records import Mention, Reference, Span
 
 
@@ -22,25 +22,16 @@ class MatchedArticle:
     """By company, the key of the tone toward it of each sentence about it."""
 
 
-def queue(conn: Connection, articles: Collection[int]) -> None:
-    conn.execute(
-        "INSERT INTO unmatched (article, published) SELECT id, published FROM articles WHERE id = ANY(%s::bigint[])",
-        [list(articles)],
-    )
-
-
-def queue_history(conn: Connection, companies: Collection[int], word_queries: Collection[str]) -> None:
-    """Queues the articles that mention the companies now, and those whose words say that they might."""
+def candidates(conn: Connection, companies: Collection[int], word_queries: Collection[str]) -> list[int]:
+    """The articles that mention the companies now, and those whose words say that they might."""
     with word_index(conn):
-        candidates = column(
+        return column(
             conn,
             """SELECT article FROM mentions WHERE company = ANY(%s::int[])
                UNION SELECT unnest(ARRAY(SELECT article FROM article_words WHERE words @@ query))
                      FROM unnest(%s::tsquery[]) AS query""",
             [list(companies), list(word_queries)],
         )
-    waiting = "SELECT unnest(%b::bigint[]) EXCEPT SELECT article FROM unmatched"
-    queue(conn, column(conn, waiting, [candidates]))
 
 
 def newest_with_words(conn: Connection, word_query: str, limit: int) -> tuple[int, list[int]]:
@@ -53,22 +44,10 @@ def newest_with_words(conn: Connection, word_query: str, limit: int) -> tuple[in
     return (rows[0][1] if rows else 0), [row[0] for row in rows]
 
 
-def claim(conn: Connection, limit: int) -> set[int]:
-    """Takes the newest articles off the queue. They return to it unless the caller's transaction commits."""
-    query = """DELETE FROM unmatched
-               WHERE id = ANY(ARRAY(SELECT id FROM unmatched ORDER BY published DESC LIMIT %s FOR UPDATE SKIP LOCKED))
-               RETURNING article"""
-    return set(column(conn, query, [limit]))
-
-
-def waiting(conn: Connection) -> int:
-    return int(scalar(conn, "SELECT count(*) FROM unmatched"))
-
-
 def replace(
-    conn: Connection, articles: Collection[int], readings: Collection[MatchedArticle], splitter: str
+    conn: Connection, articles: Collection[int], matched: Collection[MatchedArticle], splitter: str
 ) -> set[int]:
-    """Puts the readings in place of what the articles had. Returns the articles that had or have a mention."""
+    """Puts `matched` in place of what the articles had. Returns those to recount: they had or have a mention."""
     had = column(conn, "DELETE FROM sentences WHERE article = ANY(%s::bigint[]) RETURNING article", [list(articles)])
     copy_rows(
         conn,
@@ -77,7 +56,7 @@ def replace(
         | {"starts": "int4[]", "ends": "int4[]", "passages": "int8[]"},
         (
             (each.article, each.revision, splitter, *map(list, zip(*each.sentences, strict=True)), list(each.passages))
-            for each in readings
+            for each in matched
         ),
     )
     copy_rows(
@@ -92,11 +71,11 @@ def replace(
                 [list(map(int, reference)) for reference in mention.references],
                 list(each.toward[mention.company]),
             )
-            for each in readings
+            for each in matched
             for mention in each.mentions
         ),
     )
-    return {*had, *(each.article for each in readings)}
+    return {*had, *(each.article for each in matched)}
 
 
 def matched_articles(conn: Connection, articles: Collection[int]) -> dict[int, MatchedArticle]:
@@ -123,7 +102,3 @@ def matched_articles(conn: Connection, articles: Collection[int]) -> dict[int, M
         )
         for article, revision, starts, ends, passages, found in rows
     }
-
-
-def articles_with_any(conn: Connection) -> list[int]:
-    return column(conn, "SELECT article FROM sentences ORDER BY article")

@@ -73,12 +73,12 @@ def settle(
 
 
 def last_seen(conn: Connection) -> dict[str, datetime]:
-    return dict(conn.execute("SELECT subject, seen_at FROM sightings").fetchall())
+    return dict(conn.execute("SELECT subject, seen_at FROM alerts_last_seen").fetchall())
 
 
 def mark_seen(conn: Connection, subjects: Collection[str], now: datetime) -> None:
     conn.execute(
-        """INSERT INTO sightings SELECT unnest(%s::text[]), %s
+        """INSERT INTO alerts_last_seen SELECT unnest(%s::text[]), %s
            ON CONFLICT (subject) DO UPDATE SET seen_at = excluded.seen_at""",
         [list(subjects), now],
     )

@@ -19,7 +19,7 @@ from store.postgres.server import PrivateServer
 from tests.browser.analyst import Analyst, free_port
 
 FINISHED = """SELECT EXISTS (SELECT FROM runs WHERE job = 'nightly' AND finished_at IS NOT NULL)
-                 AND NOT EXISTS (SELECT FROM unmatched) AND NOT EXISTS (SELECT FROM counts WHERE flags & 1 <> 0)"""
+                 AND NOT EXISTS (SELECT FROM tasks)"""
 
 
 def test_the_demo_from_start_to_csv(window, cli, home, tmp_path):

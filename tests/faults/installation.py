@@ -111,7 +111,7 @@ class Installation:
         with connect(self.url) as conn:
             stored = column(conn, "SELECT count(*) FROM articles") == [articles]
             crawling = column(conn, "SELECT id FROM crawls WHERE finished_at IS NULL")
-            return stored and not crawling and not backlog.queue(conn, self.settings["TONE_TOOLS"])
+            return stored and not crawling and not backlog.backlog(conn, self.settings["TONE_TOOLS"])
 
     def settle(self, articles):
         self.wait_until(partial(self.is_settled, articles))

@@ -32,7 +32,7 @@ def test_work_goes_on_when_there_is_room_again(small_disk, tmp_path, items, undi
         site.make_database()
         site.publish(items)
         stack.enter_context(site.server.running())
-        with site.caught_writing("bands") as held:
+        with site.caught_writing("articles") as held:
             worker = site.start("worker")
             held()
             fill(small_disk / "filler")

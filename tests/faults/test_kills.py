@@ -8,8 +8,9 @@ from store.postgres.server import PrivateServer
 from tests.faults.installation import Installation
 from tests.faults.news import ARTICLES
 
-# A batch of articles is in but not its bands; mentions are in but not their counts; the tool has answered.
-CRAWLING, MATCHING, SCORING = "bands", "counts", "tones"
+# Articles' words are in but not the articles; bands are in but not the stories; mentions are in but not their counts;
+# the tool has answered.
+CRAWLING, LINKING, MATCHING, SCORING = "articles", "copies", "counts", "labels"
 
 
 def test_the_worker_crawls_again_after_its_crawl_is_killed(site, items, undisturbed):
@@ -26,7 +27,7 @@ def test_the_worker_crawls_again_after_its_crawl_is_killed(site, items, undistur
 
 def test_a_worker_killed_at_each_stage_is_followed_by_another(site, items, undisturbed):
     site.publish(items)
-    for stage in (CRAWLING, MATCHING, SCORING):
+    for stage in (CRAWLING, LINKING, MATCHING, SCORING):
         with site.caught_writing(stage) as held:
             worker = site.start("worker")
             held()

@@ -5,7 +5,7 @@ import pytest
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.model.manifest import BASES
 from scoring.tone.tool import ToolUnavailable
-from store.scoring.tones import MAX_TRIES
+from store.scoring.tasks import MAX_TRIES
 from tests.crawler.loopback import LoopbackPortal, Reply
 from tests.faults.news import ARTICLES, Item
 
@@ -56,7 +56,7 @@ def test_a_missing_model_leaves_the_articles_pending_and_says_why(site, dead_hub
     assert status.exit_code == 1
     assert "could not be downloaded" in status.stdout
     assert "atgarsis models" in status.stdout
-    assert site.column("TABLE tones") == site.column("TABLE attempts") == []
+    assert site.column("TABLE labels") == site.column("SELECT id FROM tasks WHERE tries > 0") == []
     site.stop(worker)
 
 

@@ -8,7 +8,7 @@ from dashboard.url_state import BadUrl
 from scoring.figures.listing import Entry, entries
 from scoring.figures.scope import Window
 from scoring.figures.sentences import Explanation, Sentence, SentenceTone, explain
-from scoring.pipeline.count import normalised
+from scoring.language.text import normalised
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import articles, companies
 from store.news.articles import StoredArticle

@@ -15,7 +15,7 @@ from store.news import articles, companies
 from store.postgres.connection import Connection
 from store.records import Company
 from store.scoring import backlog
-from store.scoring.backlog import Queue
+from store.scoring.backlog import Backlog
 from store.worker import requests, runs
 from store.worker.requests import RequestKind
 
@@ -26,7 +26,7 @@ class WorkStatus:
     has_worker: bool
     trouble: Message | None
     """Why the workers cannot score."""
-    queue: Queue
+    queue: Backlog
     requests: int
     portals: list[PortalHealth]
     """Those that are crawled."""
@@ -55,7 +55,7 @@ def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
         articles.any_stored(conn),
         bool(workers),
         Message("{troubles: }", troubles=troubles) if troubles else None,
-        backlog.queue(conn, ctx.scope.tool),
+        backlog.backlog(conn, ctx.scope.tool),
         len(requests.waiting(conn, list(RequestKind))),
         [portal for portal in portal_health(conn, ctx.now) if portal.enabled],
         ctx.scope.newest and ctx.scope.for_news(conn).newest,

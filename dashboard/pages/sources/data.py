@@ -11,9 +11,9 @@ from store.crawling.crawls import CrawlRun
 from store.crawling.health import PortalHealth, portal_health
 from store.crawling.sources import Source
 from store.postgres.connection import Connection, snapshot
-from store.scoring import counts, mentions, tones
-from store.scoring.counts import Backlog
-from store.scoring.tones import Rescoring
+from store.scoring import counts, tasks, tool_versions
+from store.scoring.counts import Progress
+from store.scoring.tool_versions import Rescoring
 from store.worker import requests, runs
 from store.worker.requests import RequestKind, WorkRequest
 from store.worker.runs import Heartbeat
@@ -43,9 +43,11 @@ class SourcesData:
     portals: list[PortalRow]
     switched_off: list[str]
     coverage: Completeness
-    backlog: Backlog
+    progress: Progress
     rescoring: Rescoring | None
     unread: int
+    unreadable: int
+    """Articles set aside before they could be matched to companies."""
     workers: list[Heartbeat]
     requests: list[WorkRequest]
 
@@ -53,14 +55,15 @@ class SourcesData:
 def load(conn: Connection, ctx: RequestContext) -> SourcesData:
     with snapshot(conn):
         coverage = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
-        health, version = portal_health(conn, ctx.now), tones.shown_version(conn, ctx.scope.tool)
+        health, version = portal_health(conn, ctx.now), tool_versions.shown(conn, ctx.scope.tool)
         return SourcesData(
             [_portal(conn, each, coverage) for each in health if each.enabled],
             [each.name for each in health if not each.enabled],
             coverage,
-            counts.backlog(conn, version.id if version else 0),
-            tones.rescoring(conn, ctx.scope.tool),
-            mentions.waiting(conn),
+            counts.progress(conn, version.id if version else 0),
+            tool_versions.rescoring(conn, ctx.scope.tool),
+            tasks.count(conn, tasks.UNMATCHED),
+            tasks.count(conn, [tasks.MATCHING], set_aside=True),
             runs.live_workers(conn, ctx.now),
             requests.recent(conn, [RequestKind.CRAWL, RequestKind.ADD_ARTICLE], REQUESTS),
         )

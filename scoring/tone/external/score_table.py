@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.language.tables import Row, read_table
-from scoring.pipeline.count import normalised
+from scoring.language.text import normalised
 from scoring.tone.fingerprints import fingerprint
 from scoring.tone.labels import read_score
 from scoring.tone.scales import Scale, are_labels

@@ -15,8 +15,8 @@ from scoring.companies.editing import save_company
 from scoring.figures.completeness import completeness_of
 from scoring.figures.scope import Scope
 from scoring.language.sentences import split
-from scoring.pipeline.match import match_next
 from store.records import VILNIUS
+from tests.invented_news import match_all
 
 STORIES = read_stories()
 OF_TWO_YEARS = [story for story in STORIES if story.days_ago < 730]
@@ -90,8 +90,7 @@ def test_the_crawler_stores_the_demo_as_written(cli, home, conn, database_url):
 
     for company in demo_companies():
         save_company(conn, company)
-    while match_next(conn, "lt"):
-        pass
+    match_all(conn)
     found = defaultdict(set)
     for name, title in conn.execute(
         "SELECT name, title FROM mentions JOIN companies c ON c.id = company JOIN articles a ON a.id = article"

@@ -1,4 +1,4 @@
-"""Seeded simulations of the interval and the spike alarm. Run as a module, it prints the tables in docs/method.md."""
+"""Seeded simulations of the interval and the spike alarm. As a module, it prints the tables in docs/evidence.md."""
 
 from datetime import date
 

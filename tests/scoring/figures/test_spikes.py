@@ -5,8 +5,7 @@ import pytest
 
 from scoring.figures.spikes import spikes
 from scoring.pipeline.ingest import ingest_articles
-from scoring.pipeline.match import match_next
-from tests.invented_news import BAD, NOW, SCOPE, article, publish, track
+from tests.invented_news import BAD, NOW, SCOPE, article, match_all, publish, track
 from tests.scoring.figures.simulations import crises_caught, false_alarms_a_year
 
 
@@ -37,5 +36,5 @@ def test_days_not_yet_scored_do_not_pass_for_quiet_ones(conn):
     steady = bad_news(200, timedelta(hours=6))
     publish(conn, *steady[:7])
     ingest_articles(conn, steady[7:], NOW)
-    match_next(conn, "lt")
+    match_all(conn)
     assert not spikes(conn, SCOPE, [company])

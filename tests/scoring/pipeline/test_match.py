@@ -5,12 +5,11 @@ import pytest
 from scoring.companies.editing import choose_companies, preview, save_company
 from scoring.language import sentences
 from scoring.pipeline.ingest import SaveOutcome, ingest_articles
-from scoring.pipeline.match import match_next
 from store.errors import UserError
 from store.news import articles
 from store.records import Company
-from store.scoring import mentions
-from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, process, publish, track
+from store.scoring import tasks
+from tests.invented_news import BAD, GOOD, NOW, PLAIN, SCOPE, article, match_all, process, publish, track
 
 
 def articles_of(conn, company):
@@ -34,11 +33,11 @@ def test_only_a_change_that_could_alter_matches_looks_through_history(conn, monk
     company = track(conn, "Vėjūna")
     publish(conn, article("„Vėjūna“ augo"), article("„Girvaltis“ augo"), article(PLAIN))
     company = save_company(conn, replace(company, groups=("Energetika",)))
-    assert match_next(conn, "lt") == 0
+    assert match_all(conn) == 0
     save_company(conn, replace(company, aliases=("Girvaltis",)))
-    assert match_next(conn, "lt") == 2
+    assert match_all(conn) == 2
     monkeypatch.setattr(sentences, "VERSION", "next")
-    assert match_next(conn, "lt") == 2
+    assert match_all(conn) == 2
 
 
 def test_a_revised_article_is_counted_anew_and_an_unchanged_one_is_left_alone(conn):
@@ -46,7 +45,7 @@ def test_a_revised_article_is_counted_anew_and_an_unchanged_one_is_left_alone(co
     flash = article("„Vėjūnos“\xa0 naujienos\x00", GOOD, "", published="2026-10-25 03:30")
     (first,) = publish(conn, flash)
     assert ingest_articles(conn, [flash], NOW)[0].outcome is SaveOutcome.UNCHANGED
-    assert mentions.waiting(conn) == 0
+    assert tasks.count(conn, tasks.UNMATCHED) == 0
     assert publish(conn, replace(flash, text=f"{BAD}\n{BAD} {BAD}")) == [first]
     assert SCOPE.scores(SCOPE.load(conn, [company.id])).tolist() == [12.5]
     assert articles.by_ids(conn, [first])[first].article.title == "„Vėjūnos“ naujienos"

@@ -8,18 +8,17 @@ import pytest
 from scoring.figures.sentences import explain
 from scoring.language.tables import Upload
 from scoring.pipeline import score
+from scoring.pipeline.attempts import retry_set_aside
 from scoring.pipeline.corrections import correct, undo
 from scoring.pipeline.ingest import ingest_articles
-from scoring.pipeline.match import match_next
 from scoring.tone.tool import ToolUnavailable
 from scoring.validation.answers import stored_answers
 from scoring.validation.coding import import_codes
 from scoring.validation.team import score_coded
-from store.postgres.migrate import migrate
 from store.records import Prediction, Tone
 from store.review import coding
 from store.review.corrections import Correction, CorrectionKind, Signature
-from store.scoring import tones
+from store.scoring import tool_versions
 from tests.invented_news import (
     BAD,
     GOOD,
@@ -29,6 +28,7 @@ from tests.invented_news import (
     Keywords,
     article,
     begin_rescoring,
+    match_all,
     process,
     publish,
     track,
@@ -53,14 +53,14 @@ def scores(conn, company, **changes):
 
 
 def shown(conn):
-    return tones.shown_version(conn, "keywords").version
+    return tool_versions.shown(conn, "keywords").version
 
 
 def test_a_version_that_fails_on_everything_does_not_take_over(conn, company):
     publish(conn, *news(range(3), BAD))
     process(conn, Failing(version="2"))
     assert (shown(conn), scores(conn, company)) == ("1", [25] * 3)
-    score.retry_set_aside(conn)
+    retry_set_aside(conn)
     process(conn, Keywords(version="2"))
     assert (shown(conn), scores(conn, company)) == ("2", [25] * 3)
 
@@ -82,14 +82,14 @@ def test_a_company_added_meanwhile_takes_nothing_from_the_others_figures(conn, c
     publish(conn, article("„Vėjūnos“ ir „Girvalčio“ naujienos", GOOD))
     begin_rescoring(conn)
     rival = track(conn, "Girvaltis")
-    match_next(conn, "lt")
+    match_all(conn)
     assert (shown(conn), scores(conn, company), scores(conn, rival)) == ("1", [75], [])
 
 
 def test_the_switch_does_not_wait_for_a_backfill(conn, company):
     publish(conn, *news(range(score.BATCH + 1)))
     ingest_articles(conn, news(range(40, 140)), NOW)
-    match_next(conn, "lt")
+    match_all(conn)
     begin_rescoring(conn, batches=1)
     assert shown(conn) == "1"
     begin_rescoring(conn, batches=1)
@@ -151,17 +151,3 @@ def test_the_switch_waits_for_a_tool_that_is_down_but_not_for_one_coded_text(con
     assert shown(conn) == "1"
     process(conn, Failing(version="2"))
     assert (shown(conn), coded()) == ("2", [Tone.POSITIVE, None])
-
-
-def test_a_rescoring_that_is_under_way_survives_the_migration(conn, company):
-    publish(conn, *news(range(score.BATCH + 3)))
-    ingest_articles(conn, news([99]), NOW)
-    begin_rescoring(conn, batches=1)
-    before = tones.rescoring(conn, "keywords")
-    assert (before.articles, before.pending) == (score.BATCH + 3, 3)
-    conn.execute(
-        """DROP TABLE reaches; DROP INDEX counts_awaited; ALTER TABLE tool_versions DROP to_rescore;
-           UPDATE counts SET flags = flags & ~512; DELETE FROM migrations WHERE number = 10"""
-    )
-    migrate(conn)
-    assert tones.rescoring(conn, "keywords") == before

@@ -6,13 +6,20 @@ import pytest
 
 from benchmarks.stories import NOTICE
 from scoring.pipeline.ingest import ingest_articles
+from scoring.pipeline.link import link_next
 from store.records import Article
+from tests.invented_news import publish, track
 
 DAY = datetime(2026, 3, 10, tzinfo=UTC)
 
 
 def notice(key, company="Gija", days=0.0):
     return Article(key, key, "portal", DAY + timedelta(days=days), "", NOTICE.format(name=company, amount=5))
+
+
+def store(conn, articles):
+    ingest_articles(conn, articles, DAY)
+    link_next(conn)
 
 
 def stories(conn):
@@ -32,29 +39,25 @@ def test_stories_do_not_depend_on_the_order_of_arrival(conn, seed):
     chance.shuffle(articles)
     while articles:
         size = chance.randint(1, 4)
-        ingest_articles(conn, articles[:size], DAY)
+        store(conn, articles[:size])
         del articles[:size]
     assert stories(conn) == [[article.key for article in chain], ["b0", "b1"], ["late"]]
 
 
 def test_a_revision_that_breaks_a_link_splits_the_story_and_its_counts(conn):
-    ingest_articles(
-        conn, [notice("a"), notice("b", days=2), notice("c", days=4), notice("d", days=5), notice("e", "Varna")], DAY
-    )
-    conn.execute(
-        """INSERT INTO counts
-           SELECT id, story, published, 1, 1, published::date, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, portal FROM articles"""
-    )
-    ingest_articles(conn, [notice("b", "Varna", 2)], DAY)
+    track(conn, "Gija")
+    publish(conn, notice("a"), notice("b", days=2), notice("c", days=4), notice("d", days=5), notice("e", "Varna"))
+    store(conn, [notice("b", "Varna", 2)])
     assert stories(conn) == [["a"], ["b", "e"], ["c", "d"]]
-    assert set(conn.execute("SELECT article, story FROM counts")) == set(conn.execute("SELECT id, story FROM articles"))
-    ingest_articles(conn, [notice("b", days=2)], DAY)
+    counted = set(conn.execute("SELECT article, story FROM counts"))
+    assert counted == set(conn.execute("SELECT id, story FROM articles WHERE key <> 'e'"))
+    store(conn, [notice("b", days=2)])
     assert stories(conn) == [["a", "b", "c", "d"], ["e"]]
 
 
 def test_a_corrected_date_takes_a_copy_out_of_its_story(conn):
-    ingest_articles(conn, [notice("a"), notice("b"), notice("c")], DAY)
-    ingest_articles(conn, [notice("a", days=-10)], DAY)
+    store(conn, [notice("a"), notice("b"), notice("c")])
+    store(conn, [notice("a", days=-10)])
     assert stories(conn) == [["a"], ["b", "c"]]
 
 
@@ -64,12 +67,12 @@ def test_copies_find_each_other_among_many_notices_from_one_template(conn):
         for n in range(150)
     ]
     for side in (0, 1):
-        ingest_articles(conn, [pair[side] for pair in pairs], DAY)
+        store(conn, [pair[side] for pair in pairs])
     assert stories(conn) == [[article.key for article in pair] for pair in pairs]
 
 
 def test_a_much_copied_story_holds_when_a_run_of_its_copies_is_revised(conn):
     copies = [notice(f"{number:02}", days=number / 100) for number in range(60)]
-    ingest_articles(conn, copies, DAY)
-    ingest_articles(conn, [notice(f"{number:02}", "Varna", number / 100) for number in range(20, 40)], DAY)
+    store(conn, copies)
+    store(conn, [notice(f"{number:02}", "Varna", number / 100) for number in range(20, 40)])
     assert sorted(map(len, stories(conn))) == [20, 40]

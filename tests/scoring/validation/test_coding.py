@@ -23,7 +23,7 @@ from store.records import Tone
 from store.review import coding
 from store.review.coding import Unit
 from store.review.corrections import Correction, CorrectionKind, Signature
-from store.scoring import tones
+from store.scoring import tones, tool_versions
 from tests.invented_news import NOW, SCOPE, Keywords, article, process, publish, track
 from tests.scoring.validation.coverage import code_a_sample, cover
 
@@ -85,7 +85,7 @@ def test_the_shipped_figure_is_not_given_to_another_versions_tones(conn):
     tones.register(conn, "default", "earlier", reads_target=True)
     tones.register(conn, "default", shipped_alpha("default").version, reads_target=True)
     assert tool_accuracy(conn, "default").basis is AccuracySource.NONE
-    tones.switch(conn, tones.rescoring(conn, "default"))
+    tool_versions.switch(conn, tool_versions.rescoring(conn, "default"))
     assert tool_accuracy(conn, "default").basis is AccuracySource.SHIPPED
 
 

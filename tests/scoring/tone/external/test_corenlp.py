@@ -10,7 +10,7 @@ from atgarsis.wiring.tone_tools import open_tool
 from scoring.tone.external.translation import Translator
 from scoring.tone.tool import Passage, ToolUnavailable
 from store.errors import UserError
-from store.scoring import counts, tones
+from store.scoring import counts, tool_versions
 from tests.invented_news import NOW, article, process, publish, track
 from tests.scoring.tone.external.services import KEY, CoreNlp, Google, google_error, serving
 
@@ -144,8 +144,8 @@ def test_an_outage_leaves_articles_pending_and_one_bad_sentence_blocks_no_others
     corenlp.answer = 503, "server is not ready yet."
     with pytest.raises(ToolUnavailable):
         publish(conn, article("„Zentvo“ žinios", "Viskas gerai."), article("„Zentvo“ byla", "Labai painu."), tool=tool)
-    version = tones.shown_version(conn, "corenlp").id
-    assert counts.backlog(conn, version) == counts.Backlog(scored=0, pending=2, set_aside=0)
+    version = tool_versions.shown(conn, "corenlp").id
+    assert counts.progress(conn, version) == counts.Progress(scored=0, pending=2, set_aside=0)
     corenlp.answer = None
     process(conn, tool)
-    assert counts.backlog(conn, version) == counts.Backlog(scored=1, pending=0, set_aside=1)
+    assert counts.progress(conn, version) == counts.Progress(scored=1, pending=0, set_aside=1)

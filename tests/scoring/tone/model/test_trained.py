@@ -126,7 +126,7 @@ def test_the_weights_fit_in_the_package():
 
 
 def test_the_model_card_gives_the_shipped_figures():
-    card = (Path(__file__).parents[4] / "docs" / "model-card.md").read_text(encoding="utf-8")
+    card = (Path(__file__).parents[4] / "docs" / "evidence.md").read_text(encoding="utf-8")
     for name in BUILTIN_TOOLS:
         figures = manifest.shipped_alpha(name)
         assert figures.version == builtin_tool(name, ModelOptions()).version

@@ -1,0 +1,41 @@
+"""What tool versions said of passages. Every kind of label is stored here; `tones` reads and writes one kind."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from psycopg.types.json import Jsonb
+
+from store.postgres.connection import Connection
+
+CHOSEN = "tool_version = %s AND kind = %s AND passage = ANY(%b::bigint[])"
+
+
+class Label(NamedTuple):
+    value: int
+    """The class."""
+    score: float
+    probabilities: list[float] | None = None
+    details: Any = None
+    """JSON, for a kind that needs more than a class."""
+
+
+def save(conn: Connection, version: int, kind: str, labels: Mapping[int, Label]) -> None:
+    conn.cursor().executemany(
+        """INSERT INTO labels (tool_version, kind, passage, value, score, probabilities, details)
+           VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING""",
+        [
+            (version, kind, passage, *label[:3], None if label.details is None else Jsonb(label.details))
+            for passage, label in labels.items()
+        ],
+    )
+
+
+def load(conn: Connection, version: int, kind: str, passages: Collection[int]) -> dict[int, Label]:
+    query = f"SELECT passage, {', '.join(Label._fields)} FROM labels WHERE {CHOSEN}"
+    return {row[0]: Label(*row[1:]) for row in conn.execute(query, [version, kind, list(passages)])}
+
+
+def values(conn: Connection, version: int, kind: str, passages: Collection[int]) -> dict[int, int]:
+    """The classes alone, which is several times quicker."""
+    query = f"SELECT passage, value FROM labels WHERE {CHOSEN}"
+    return dict(conn.execute(query, [version, kind, sorted(passages)], binary=True).fetchall())
