@@ -26,7 +26,5 @@ LONGEST_WAIT_SECONDS = 120
 """For a Retry-After. A longer one ends the portal's crawl, and holds for the next."""
 LONGEST_PAUSE_SECONDS = 24 * 3600
 
-
-def back_off(failures: int, longest: timedelta) -> timedelta:
-    """How long a source or page rests after failing. There is no last try."""
-    return min(timedelta(minutes=10) * (1 << min(failures - 1, 16)), longest)
+FIRST_RETRY = timedelta(minutes=10)
+"""After a source or page has failed. The wait then doubles, and there is no last try."""

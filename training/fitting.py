@@ -17,6 +17,7 @@ from scoring.tone.model.hardware import batch_threads
 from scoring.tone.model.masking import mask_names
 from scoring.tone.model.network import BATCH_TOKENS, batches
 from scoring.tone.model.tokens import WINDOW, Tokens, tokenize
+from store.files.atomic import atomic_write
 from training.adapters import Learner
 from training.examples import Example, certain
 
@@ -91,9 +92,8 @@ def fit(learner: Learner, lessons: Lessons, schedule: Schedule, checkpoint: Path
                 recent = fmean(list(errors.values())[-2000:])
                 log.info("pass %d, step %d of %d: error %.3f", number + 1, step, len(steps), recent)
         passes.append(errors)
-        unfinished = checkpoint.with_suffix(".part")
-        torch.save((learner.weights, optimiser.state_dict(), passes), unfinished)
-        unfinished.replace(checkpoint)
+        with atomic_write(checkpoint) as written:
+            torch.save((learner.weights, optimiser.state_dict(), passes), written)
     return passes[0]
 
 

@@ -2,17 +2,16 @@
 
 import hashlib
 import logging
-import os
 import re
 import shutil
-import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from atgarsis.settings import Settings
 from store.errors import UserError
+from store.files.atomic import DRAFT, atomic_write
 from store.postgres import maintenance
 from store.postgres.connection import Connection, connect
 from store.postgres.dumps import CHUNK, Clients
@@ -22,7 +21,6 @@ log = logging.getLogger(__name__)
 
 ARCHIVE_START = b"PGDMP"
 SEAL = re.compile(rb"\nAtgarsis schema (\d{1,6}), pg_dump (\d{1,3}), SHA-256 ([0-9a-f]{64})\n\Z")
-DRAFT = ".atgarsis-backup-"
 ROOM_FOR_THE_DATABASE = 500 * 2**20
 
 
@@ -33,20 +31,16 @@ def back_up(
     if file.exists() and not (file.is_file() and _start_of(file) in (b"", ARCHIVE_START)):
         raise UserError("{file} exists and is not a backup, so it was not replaced. Give another name.", file=file)
     clients, schema = Clients.matching(conn, url), maintenance.schema_number(conn)
-
-    def sealed() -> Iterator[bytes]:
-        digest = hashlib.sha256()
-        # Whoever restores it has none of our workers.
-        with closing(clients.dump(("workers", *emptied))) as pieces:
-            for piece in pieces:
-                check()
-                digest.update(piece)
-                yield piece
+    digest = hashlib.sha256()
+    # Whoever restores it has none of our workers.
+    with atomic_write(file, private=True) as written, closing(clients.dump(("workers", *emptied))) as pieces:
+        for piece in pieces:
+            check()
+            digest.update(piece)
+            written.write(piece)
         versions = f"\nAtgarsis schema {schema}, pg_dump {clients.major}, SHA-256 ".encode()
         digest.update(versions)
-        yield versions + f"{digest.hexdigest()}\n".encode()
-
-    _write_privately(sealed(), file)
+        written.write(versions + f"{digest.hexdigest()}\n".encode())
 
 
 def restore(conn: Connection, url: str, file: Path, safety_copy: Path | None) -> bool:
@@ -107,7 +101,7 @@ def back_up_nightly(settings: Settings, url: str, now: datetime, unless_stopped:
         if not maintenance.tables_with_data(conn):
             return
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for abandoned in file.parent.glob(f"{DRAFT}nightly-*"):
+        for abandoned in file.parent.glob(f"{DRAFT}*nightly-*.dump-*"):
             abandoned.unlink()
         back_up(conn, url, file, ["raw_pages"], check)
     for old in [each for each in nightly_files(settings) if each != file][::-1][settings.backups_kept - 1 :]:
@@ -144,20 +138,3 @@ def _verify(file: Path) -> int:
             schema=schema,
         )
     return int(seal[2])
-
-
-def _write_privately(pieces: Iterable[bytes], file: Path) -> None:
-    """The file appears only once all of it is on the disk, and is never readable by others."""
-    target, draft = file.resolve(), None
-    try:
-        descriptor, draft = tempfile.mkstemp(prefix=f"{DRAFT}{target.name[:50]}-", dir=target.parent)
-        with os.fdopen(descriptor, "wb") as written:
-            written.writelines(pieces)
-            written.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(target)
-    except OSError as error:
-        raise UserError("{file} cannot be written: {reason}.", file=file, reason=error.strerror) from None
-    finally:
-        if draft:
-            Path(draft).unlink(missing_ok=True)

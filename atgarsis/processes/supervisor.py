@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, suppress
+from datetime import timedelta
 
 from atgarsis.processes import parent_watch
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import select_portals
 from atgarsis.wiring.database import open_database, revive_database
+from store.backoff import back_off
 from store.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -20,7 +22,7 @@ SETTLED = 20
 """Seconds after which a part that exits has crashed, not failed to start."""
 FIRST_STARTS = 2
 """A part that fails all of these has a wrong setting. One that has worked is started again for ever."""
-LONGEST_PAUSE = 30
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=1), timedelta(seconds=30)
 
 
 class Part:
@@ -53,12 +55,12 @@ class Part:
             self.wait()
             self._start()
 
-    def _pause_after(self, status: int) -> int:
+    def _pause_after(self, status: int) -> float:
         gave_up = status > 0 and time.monotonic() - self._started < SETTLED
         self._failed_starts = self._failed_starts + 1 if gave_up else 0
         if self._failed_starts == self._starts == FIRST_STARTS:
             raise UserError("The {command} cannot start; its reason is above.", command=self.command)
-        return min(self._failed_starts**2, LONGEST_PAUSE)
+        return back_off(self._failed_starts, FIRST_PAUSE, LONGEST_PAUSE).total_seconds() if gave_up else 0
 
     def ask_to_stop(self) -> None:
         self._process.terminate()

@@ -10,6 +10,7 @@ from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import Crawling, CrawlReport, PortalSelection, select_portals
 from atgarsis.worker import schedule
 from atgarsis.worker.requests import answer
+from store.backoff import back_off
 from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
 from store.errors import Message, UserError
@@ -21,7 +22,8 @@ from store.worker.requests import RequestKind, WorkRequest
 log = logging.getLogger(__name__)
 
 JOBS = (RequestKind.CRAWL, RequestKind.ADD_ARTICLE)
-BACKFILL_REST, FIRST_RETRY, LONGEST_RETRY = 300, 4, 3600
+FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=4), timedelta(hours=1)
+BACKFILL_REST = 300
 """Seconds."""
 
 
@@ -32,7 +34,7 @@ class Crawls:
         self._backfill_from = self._retry_from = 0.0
         self._unfinished: set[str] = set()
         """Portals whose crawl crashed, as all do on a full disk, or met a dying crawl's lock. They are tried soon."""
-        self._retry_pause = FIRST_RETRY
+        self._failed_retries = 0
         # A mistake in ATGARSIS_PORTALS is refused at the start.
         select_portals(settings)
 
@@ -83,8 +85,9 @@ class Crawls:
     def _retry(self) -> None:
         names = sorted(self._unfinished)
         schedule.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._give_way))
-        self._retry_from = time.monotonic() + self._retry_pause
-        self._retry_pause = min(2 * self._retry_pause, LONGEST_RETRY) if self._unfinished else FIRST_RETRY
+        pause = back_off(self._failed_retries + 1, FIRST_RETRY, LONGEST_RETRY)
+        self._retry_from = time.monotonic() + pause.total_seconds()
+        self._failed_retries = self._failed_retries + 1 if self._unfinished else 0
 
     def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> Message:
         """Raises UserError if a portal failed."""

@@ -15,6 +15,7 @@ from crawler.discovery.links import LinkClassifier
 from crawler.discovery.listing_dates import day_in_address
 from crawler.discovery.listings import BadListing, ListingEntry, read_listing
 from crawler.fetching.client import LARGE_SITEMAP, PAGE, SITEMAP, DownloadLimits, FetchFailed, HttpClient
+from store.backoff import back_off
 from store.crawling.failures import FailureCode
 from store.crawling.frontier import FrontierPage, Priority
 from store.crawling.sources import Source, SourceKind, SourceLink
@@ -77,7 +78,7 @@ class SourceReader:
                 await self._read(boilerplate), read_at=boilerplate.now, failures=0, retry_at=None, fault=None
             )
         except (FetchFailed, BadListing) as failure:
-            rest = limits.back_off(before.failures + 1, _LONGEST_REST)
+            rest = back_off(before.failures + 1, limits.FIRST_RETRY, _LONGEST_REST)
             source = replace(
                 before, failures=before.failures + 1, retry_at=boilerplate.now + rest, fault=failure.trouble
             )

@@ -13,6 +13,7 @@ from crawler.extraction import Extracted, Skipped, SkipReason
 from crawler.job import CrawlJob
 from scoring.language.text import one_line
 from scoring.pipeline.ingest import SaveOutcome, ingest_articles
+from store.backoff import back_off
 from store.crawling import crawls, frontier, raw_pages
 from store.crawling.crawls import CrawlRun
 from store.crawling.failures import FailureCode
@@ -57,7 +58,7 @@ def failed(page: FrontierPage, trouble: FailureCode, now: datetime) -> FetchResu
     if page.state is not PageState.WAITING and attempts > limits.TRIES:
         return FetchResult(replace(page, due_at=None), error=trouble)
     reason = trouble if page.state is PageState.WAITING else page.reason
-    due_at = now + limits.back_off(attempts, _LONGEST_REST)
+    due_at = now + back_off(attempts, limits.FIRST_RETRY, _LONGEST_REST)
     return FetchResult(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=trouble)
 
 

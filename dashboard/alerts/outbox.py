@@ -8,6 +8,7 @@ from hashlib import sha256
 
 from dashboard.alerts.channel import Channel, Undelivered
 from dashboard.alerts.message import AlertMessage
+from store.backoff import back_off
 from store.postgres.connection import Connection, DatabaseDown
 from store.records import Clock
 from store.worker import alerts
@@ -51,7 +52,7 @@ def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) 
     except Exception as error:
         # Left untried, it would stay ahead of every other. An unforeseen error's words could hold a secret.
         fault = str(error) if isinstance(error, Undelivered) else f"It failed unexpectedly ({type(error).__name__})."
-        wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(delivery.tries, 10))
+        wait = back_off(delivery.tries + 1, FIRST_WAIT, LONGEST_WAIT)
         alerts.settle(conn, delivery, DeliveryState.WAITING, clock().astimezone(UTC) + wait, fault)
         log.warning("An alert to %s failed, and is tried again in %s. %s", channel.name, wait, fault)
         return False

@@ -4,14 +4,13 @@ import csv
 import io
 import os
 import re
-import secrets
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from dashboard.exports.table import DAY, DECIMALS, FLAG, MOMENT, TEXT, ColumnType, Format, Table, is_empty, rounded
 from store.errors import UserError
+from store.files.atomic import atomic_write
 from store.records import VILNIUS
 
 PIECE = 2**16
@@ -75,18 +74,5 @@ def save(pieces: Iterable[bytes], file: Path) -> None:
         return
     if file.exists() and not os.access(file, os.W_OK):
         raise UserError("{file} is read-only.", file=file)
-    target = file.resolve()
-    draft = target.with_name(f".atgarsis-{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as written:
-            if target.exists():
-                shutil.copymode(target, draft)
-            written.writelines(pieces)
-            written.flush()
-            os.fsync(written.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise UserError("{file} cannot be written: {reason}.", file=file, reason=error.strerror) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    with atomic_write(file) as written:
+        written.writelines(pieces)

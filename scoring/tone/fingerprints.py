@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
+
+from store.files.atomic import atomic_write
 
 
 def fingerprint(*parts: object) -> str:
@@ -26,8 +26,6 @@ def computed_once(folder: Path, version: str, work_out: Callable[[], object]) ->
         value = json.dumps(work_out())
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(exist_ok=True)
-        with NamedTemporaryFile("w", dir=folder, encoding="utf-8") as draft, suppress(FileExistsError):
-            draft.write(value)
-            draft.flush()
-            file.hardlink_to(draft.name)
+        with atomic_write(file, private=True, overwrite=False) as written:
+            written.write(value.encode())
     return json.loads(file.read_text(encoding="utf-8"))

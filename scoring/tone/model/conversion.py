@@ -1,7 +1,6 @@
 """Adding our adapters to a base model's weights, in the form that this machine runs fastest. It is done once."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,6 +16,8 @@ from scoring.tone.model.encoder import ReadBase
 from scoring.tone.model.hardware import Hardware
 from scoring.tone.model.manifest import READING
 from scoring.tone.model.matmul import Dense, int8_matmul_for, matmul_for, to_int8
+from store.errors import UserError
+from store.files.atomic import atomic_write
 
 Weights = Mapping[str, Tensor]
 
@@ -61,9 +62,8 @@ class Converter:
         with suppress(OSError, SafetensorError):
             return load(file.read_bytes())
         parts = self._converted(name, read)
-        with suppress(OSError):  # a read-only or full disk only makes the next start slower
+        with suppress(OSError, UserError):  # a read-only or full disk only makes the next start slower
             folder.mkdir(parents=True, exist_ok=True)
-            unfinished = file.with_suffix(f".{os.getpid()}")
-            unfinished.write_bytes(save(parts))
-            unfinished.replace(file)
+            with atomic_write(file) as written:
+                written.write(save(parts))
         return parts

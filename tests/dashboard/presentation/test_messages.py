@@ -19,7 +19,7 @@ TERMINAL_ONLY = (
     "atgarsis/operations/",
     "atgarsis/processes/",
     "atgarsis/settings/",
-    "store/postgres/",
+    *(f"store/postgres/{name}" for name in ("binaries", "connection", "dumps", "migrate", "server")),
     "training/",
 )
 
