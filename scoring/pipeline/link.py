@@ -10,7 +10,7 @@ from store.postgres.locks import WriteLock, attempt_lock, write_lock
 from store.scoring import tasks
 from store.scoring.tasks import LINKING, MATCHING, Task
 
-BATCH = 1000
+BATCH = 2000
 
 
 def link_next(conn: Connection) -> int:

@@ -119,4 +119,34 @@ ALTER TABLE correction_targets RENAME CONSTRAINT reaches_correction_fkey TO corr
 ALTER TABLE sightings RENAME TO alerts_last_seen;
 ALTER INDEX sightings_pkey RENAME TO alerts_last_seen_pkey;
 
+-- For readers of schema.sql.
+COMMENT ON TABLE articles IS 'Every article, crawled or imported.';
+COMMENT ON TABLE article_words IS
+    'The unstemmed words of each article, for search and for finding a new company''s history.';
+COMMENT ON TABLE minhash_bands IS 'Where to look for an article''s copies.';
+COMMENT ON TABLE copies IS 'Pairs of copies, in both directions. A story is what they connect.';
+COMMENT ON TABLE companies IS 'The tracked and the archived companies.';
+COMMENT ON TABLE sentences IS 'The sentences of each article that mentions a company.';
+COMMENT ON TABLE mentions IS 'Where an article refers to a company.';
+COMMENT ON TABLE corrections IS 'Analysts'' corrections. Rows are only ever added: an undo is a row too.';
+COMMENT ON TABLE correction_targets IS
+    'The companies toward which a sentence''s correction held under an earlier tool version, and so still does.';
+COMMENT ON TABLE coding_items IS 'The texts that the team codes.';
+COMMENT ON TABLE codes IS 'Of a coder''s codes for one item, the latest holds.';
+COMMENT ON TABLE reports IS 'Reports, as they were issued.';
+COMMENT ON TABLE portals IS 'A copy of the portal definitions, for the dashboard.';
+COMMENT ON TABLE covered_days IS 'Days whose listings were read and whose articles were fetched.';
+COMMENT ON TABLE crawl_states IS 'What one crawl of a portal leaves for the next.';
+COMMENT ON TABLE robots_files IS 'Each host''s robots.txt, as last fetched.';
+COMMENT ON TABLE sources IS 'Feeds, sitemaps and section pages, as last read.';
+COMMENT ON TABLE frontier IS 'Every page that a source has listed, and what became of it.';
+COMMENT ON TABLE crawls IS 'One row for each crawl of a portal.';
+COMMENT ON TABLE raw_pages IS 'Fetched pages, kept for a while so that they can be extracted again.';
+COMMENT ON TABLE alerts IS 'The outbox. An alert''s key names its occasion, so that none is raised twice.';
+COMMENT ON TABLE deliveries IS 'How each alert fared on each channel.';
+COMMENT ON TABLE alerts_last_seen IS 'When each thing that alerts watch was last seen.';
+COMMENT ON TABLE runs IS 'The worker''s scheduled jobs.';
+COMMENT ON TABLE requests IS 'Work that the dashboard has asked of the worker.';
+COMMENT ON TABLE workers IS 'The heartbeat of each running worker.';
+
 ANALYZE counts, tasks, labels, tool_versions;

@@ -118,7 +118,14 @@ def count_try(conn: Connection, tasks: Collection[Task], change: int, error: Tex
 
 
 def set_aside(conn: Connection, task: Task) -> None:
-    conn.execute("UPDATE tasks SET set_aside = true WHERE id = %s", [task.id])
+    """In place of an earlier text of the article that was set aside in the same queue."""
+    conn.execute(
+        """WITH this AS (UPDATE tasks SET set_aside = true WHERE id = %s RETURNING id, article, stage, tool_version)
+           DELETE FROM tasks USING this
+           WHERE (tasks.article, tasks.stage) = (this.article, this.stage) AND this.tool_version IS NULL
+             AND set_aside AND tasks.id <> this.id""",
+        [task.id],
+    )
 
 
 def finish(conn: Connection, queue: Queue, tasks: Collection[Task]) -> None:
