@@ -117,9 +117,9 @@ def switch(conn: Connection, finished: Rescoring) -> None:
 
 
 def delete_discarded(conn: Connection) -> None:
-    """Needs no lock: rows go in short transactions, which pass over those that others hold."""
+    """Needs no lock. The rows that a recount may also delete go first, in short transactions that never wait."""
     while version := scalar(conn, "SELECT min(id) FROM tool_versions WHERE state = 'discarded'"):
-        for table in ("tasks", "counts", "labels"):
+        for table in ("tasks", "counts"):
             rows = f"SELECT ctid FROM {table} WHERE tool_version = %s LIMIT {DELETED_AT_ONCE} FOR UPDATE SKIP LOCKED"
             while conn.execute(f"DELETE FROM {table} WHERE ctid = ANY(ARRAY({rows}))", [version]).rowcount:
                 pass
