@@ -1,1 +1,1 @@
-"""The commands, one module per area. Each imports its heavy libraries only when it runs, so `--help` is quick."""
+"""The commands. `atgarsis/cli.py` lists them with their summaries, and imports only the one that is run."""

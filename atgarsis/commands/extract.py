@@ -1,32 +1,26 @@
-"""Extracting saved pages."""
+"""`atgarsis extract`."""
 
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from w3lib.encoding import html_to_unicode
 
-app = typer.Typer()
+from atgarsis.settings import read_settings
+from crawler import extraction, limits
+from crawler.portals.definition import load_portals, portal_for
+from store.crawling.failures import FailureCode
+from store.errors import UserError
+from store.files.size_limit import read_within
 
 
-@app.command()
 def extract(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Saved pages.")],
     url: Annotated[str, typer.Option(help="The pages' address. It picks the portal's rules.")],
 ) -> None:
-    """Print what would be stored of each saved page, as a line of JSON."""
-    import json
-    from dataclasses import asdict
-    from datetime import UTC, datetime
-
-    from w3lib.encoding import html_to_unicode
-
-    from atgarsis.settings import read_settings
-    from crawler import extraction, limits
-    from crawler.portals.definition import load_portals, portal_for
-    from store.crawling.failures import FailureCode
-    from store.errors import UserError
-    from store.files.size_limit import read_within
-
     settings = read_settings()
     catalogue = load_portals(settings.home / "portals")
     for problem in catalogue.broken.values():

@@ -1,4 +1,4 @@
-"""`atgarsis score`: everything that is pending, with progress."""
+"""`atgarsis score`."""
 
 import time
 from functools import partial
@@ -6,15 +6,24 @@ from functools import partial
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from atgarsis.settings import Settings
-from atgarsis.wiring.database import now
+from atgarsis.settings import Settings, read_settings
+from atgarsis.wiring.database import now, open_database
 from atgarsis.worker.scoring import Scorer
 from scoring.pipeline import link, match
+from store.errors import UserError
 from store.postgres.connection import Connection
 from store.scoring import counts, tasks
 
 
-def score_everything(conn: Connection, settings: Settings) -> list[str]:
+def score() -> None:
+    settings = read_settings()
+    with open_database(settings) as database, database.connection() as conn:
+        troubles = _score_everything(conn, settings)
+    if troubles:
+        raise UserError("{troubles: } The articles stay pending.", troubles=troubles)
+
+
+def _score_everything(conn: Connection, settings: Settings) -> list[str]:
     """Also waits for the articles that a worker has in hand. Returns why tools could not run."""
     scorer = Scorer(settings, now)
     scorer.register_tools(conn)

@@ -1,36 +1,28 @@
-"""Asking a tone tool, and fetching its models."""
+"""`atgarsis tone`."""
 
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from atgarsis.commands.text_input import read_text
+from atgarsis.settings import read_settings
+from atgarsis.wiring.tone_tools import open_tool
+from scoring.mentions import target_spans
+from scoring.tone.model.masking import quoted_names
+from scoring.tone.tool import Passage
 from store.errors import UserError
-
-if TYPE_CHECKING:
-    from scoring.tone.tool import Passage
-
-app = typer.Typer()
 
 LONGEST_LINE = 50_000
 LINES_AT_ONCE = 2_000
 
 
-@app.command()
 def tone(
     file: Annotated[Path | None, typer.Argument(help="A sentence on each line. By default, standard input.")] = None,
     tool: Annotated[str | None, typer.Option(help="default, fast, zero-shot... By default, the main tool.")] = None,
 ) -> None:
-    """Print each line's tone: the label, a tab and the score.
-
-    A line `company<TAB>sentence` asks for the tone toward that company.
-    """
-    from atgarsis.commands.text_input import read_text
-    from atgarsis.settings import read_settings
-    from atgarsis.wiring.tone_tools import open_tool
-
     settings = read_settings()
     judge = open_tool(settings, tool or settings.tone_tool_names[0])
     lines = _lines(read_text(file))
@@ -43,20 +35,6 @@ def tone(
         for prediction in judge.predict(passages):
             print(f"{prediction.tone.label}\t{prediction.score:z.3f}")
         sys.stdout.flush()
-
-
-@app.command()
-def models() -> None:
-    """Download the models of the tone tools in use, and check that they load."""
-    from atgarsis.settings import read_settings
-    from atgarsis.wiring.tone_tools import open_tool
-
-    settings = read_settings()
-    for name in settings.tone_tool_names:
-        print(f"Preparing the tone tool {name}...", file=sys.stderr)
-        tool = open_tool(settings, name)
-        tool.predict([])
-        print(f"{tool.name}\t{tool.version}\tready")
 
 
 def _lines(text: str) -> list[str]:
@@ -72,11 +50,7 @@ def _lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def _passage(line: str, language: str, reads_target: bool) -> "Passage":
-    from scoring.mentions import target_spans
-    from scoring.tone.model.masking import quoted_names
-    from scoring.tone.tool import Passage
-
+def _passage(line: str, language: str, reads_target: bool) -> Passage:
     company, tab, sentence = line.strip().partition("\t")
     if not tab:
         return Passage(line.strip())

@@ -1,21 +1,24 @@
-"""Validating tone tools."""
+"""`atgarsis validate`."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import track
 
+from atgarsis.commands import validation_output
+from atgarsis.settings import Settings, read_settings
+from atgarsis.wiring.tone_tools import open_tool
+from scoring.validation.report import report
+from scoring.validation.study import Answers, Study, ask
+from scoring.validation.study_file import passages_of, read_study
 from store.errors import UserError
 
-if TYPE_CHECKING:
-    from atgarsis.settings import Settings
-    from scoring.validation.study import Study
-
-app = typer.Typer()
 CASES_AT_ONCE = 256
 
 
-@app.command()
 def validate(
     file: Annotated[
         Path,
@@ -30,14 +33,6 @@ def validate(
     column: Annotated[list[str] | None, typer.Option(help="A column that holds a tool's labels or scores.")] = None,
     combine: Annotated[str, typer.Option(metavar="A,B", help="Add the mean of these tools' z-scores.")] = "",
 ) -> None:
-    """Measure how well tone tools agree with people."""
-    import json
-
-    from atgarsis.commands import validation_output
-    from atgarsis.settings import read_settings
-    from scoring.validation.report import report
-    from scoring.validation.study_file import read_study
-
     settings = read_settings()
     read = read_study(file, settings.language, column or ())
     study = read.study
@@ -61,14 +56,7 @@ def validate(
         validation_output.print_report(whole, units)
 
 
-def _with_tools(study: "Study", settings: "Settings", names: list[str]) -> "Study":
-    from rich.console import Console
-    from rich.progress import track
-
-    from atgarsis.wiring.tone_tools import open_tool
-    from scoring.validation.study import Answers, ask
-    from scoring.validation.study_file import passages_of
-
+def _with_tools(study: Study, settings: Settings, names: list[str]) -> Study:
     cases = [passages_of(case, settings.language) for case in study.cases]
     if not any(cases):
         raise UserError("There is nothing to run a tool on: the file needs a column `text`.")

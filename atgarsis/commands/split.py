@@ -1,4 +1,4 @@
-"""Splitting text into sentences."""
+"""`atgarsis split`."""
 
 import sys
 from pathlib import Path
@@ -6,16 +6,12 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer()
+from atgarsis.commands.text_input import read_text
+from atgarsis.settings import read_settings
+from scoring.language import sentences
 
 
-@app.command()
 def split(file: Annotated[Path | None, typer.Argument(help="A text file; standard input by default.")] = None) -> None:
-    """Print a text's sentences, one per line."""
-    from atgarsis.commands.text_input import read_text
-    from atgarsis.settings import read_settings
-    from scoring.language import sentences
-
     text = read_text(file)
     for start, end in sentences.split(text, read_settings().language):
         sys.stdout.buffer.write(f"{text[start:end]}\n".encode())

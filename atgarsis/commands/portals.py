@@ -1,0 +1,32 @@
+"""`atgarsis portals check` and `atgarsis portals list`."""
+
+from typing import Annotated
+
+import typer
+
+from atgarsis.commands.crawl_output import NONE_ENABLED, heading, portal_progress
+from atgarsis.settings import read_settings
+from atgarsis.wiring.crawling import check_portals, select_portals
+from atgarsis.wiring.database import now
+
+
+def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", show_default=False)] = None) -> None:
+    settings = read_settings()
+    selection = select_portals(settings, names)
+    chosen = ", ".join(portal.name for portal in selection.portals)
+    typer.echo(f"Checking {chosen}…" if chosen else NONE_ENABLED, err=True)
+    with portal_progress() as show:
+        report = check_portals(settings, selection, now(), lambda at: show(at.portal, at.phase, at.done, at.total))
+    for outcome in report.outcomes:
+        typer.echo("\n  ".join([heading(outcome), *outcome.findings]))
+    if report.failures or report.busy:
+        raise typer.Exit(1)
+
+
+def list_portals() -> None:
+    settings = read_settings()
+    enabled, known = select_portals(settings), select_portals(settings.model_copy(update={"portals": None}))
+    for portal in known.portals:
+        typer.echo(f"{portal.name:<16}{'enabled' if portal in enabled.portals else 'disabled':<10}{portal.home}")
+    for outcome in known.broken:
+        typer.echo(heading(outcome))

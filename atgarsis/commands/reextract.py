@@ -1,0 +1,30 @@
+"""`atgarsis reextract`."""
+
+import typer
+
+from atgarsis.commands.crawl import PortalNames
+from atgarsis.commands.crawl_output import counts, heading, portal_progress
+from atgarsis.settings import read_settings
+from atgarsis.wiring.crawling import select_portals
+from atgarsis.wiring.database import now, open_database
+from crawler.run.reextraction import reextract as extract_again
+from store.crawling import raw_pages
+from store.errors import UserError
+
+
+def reextract(names: PortalNames = None) -> None:
+    settings = read_settings()
+    selection = select_portals(settings.model_copy(update={"portals": None}), names)
+    with open_database(settings) as database, database.connection() as conn, portal_progress() as show:
+        runs = []
+        for portal in selection.portals:
+            if total := raw_pages.count(conn, portal.name):
+                for run in extract_again(conn, portal, settings.language, now()):
+                    show(portal.name, "extracting", run.found, total)
+                runs.append(run)
+    for run in runs:
+        typer.echo(f"{run.portal}: {run.found:,} pages, {counts(run)}")
+    if not runs:
+        typer.echo("No raw pages are kept.", err=True)
+    if selection.broken:
+        raise UserError("{faults: }", faults=map(heading, selection.broken))
