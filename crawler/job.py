@@ -43,10 +43,11 @@ class Phase(StrEnum):
     WAITING = "waiting for another crawl"
     LISTING = "reading feeds and sitemaps"
     FETCHING = "fetching articles"
+    EXTRACTING = "extracting"
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class CrawlProgress:
     portal: str
     phase: Phase
     done: int = 0

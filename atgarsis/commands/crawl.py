@@ -31,9 +31,7 @@ def crawl(
         if url:
             return typer.echo(str(crawling.add_article(url, public_only=False)))
         with portal_progress() as show:
-            report = crawling.crawl(
-                CrawlKind.FULL, selection, first_day, lambda at: show(at.portal, at.phase, at.done, at.total)
-            )
+            report = crawling.crawl(CrawlKind.FULL, selection, first_day, show)
     for outcome in report.outcomes:
         if outcome.run:
             typer.echo(f"{outcome.portal}: {outcome.run.found:,} found, {counts(outcome.run)}")

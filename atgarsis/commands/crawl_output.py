@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.progress import TaskID
 
-from crawler.job import PortalResult
+from atgarsis.commands.progress import progress_bars
+from crawler.job import CrawlProgress, PortalResult
 from store.crawling.crawls import CrawlRun
 from store.crawling.failures import list_reasons
 
@@ -26,22 +26,21 @@ def counts(run: CrawlRun) -> str:
 
 
 @contextmanager
-def portal_progress() -> Iterator[Callable[[str, str, int, int | None], None]]:
+def portal_progress() -> Iterator[Callable[[CrawlProgress], None]]:
     """A bar for each portal on a terminal; in a log, a line now and then."""
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bars: dict[str, TaskID] = {}
-    logged: dict[tuple[str, str], float] = {}
+    logged: dict[str, float] = {}
 
-    def show(portal: str, phase: str, done: int, total: int | None) -> None:
-        if portal not in bars:
-            bars[portal] = progress.add_task("", total=None)
-        progress.update(bars[portal], description=f"{portal}: {phase}", completed=done, total=total)
-        if not console.is_terminal and time.monotonic() - logged.get((portal, phase), -60) >= 60:
-            logged[portal, phase] = time.monotonic()
-            seconds = progress.tasks[bars[portal]].time_remaining
+    def show(at: CrawlProgress) -> None:
+        title = f"{at.portal}: {at.phase}"
+        if at.portal not in bars:
+            bars[at.portal] = progress.add_task("", total=None)
+        progress.update(bars[at.portal], description=title, completed=at.done, total=at.total)
+        if progress.disable and time.monotonic() - logged.get(title, -60) >= 60:
+            logged[title] = time.monotonic()
+            seconds = progress.tasks[bars[at.portal]].time_remaining
             left = f", about {seconds / 60:,.0f} min left" if seconds and seconds > 60 else ""
-            typer.echo(f"{portal}: {phase}" + (f", {done:,} of {total:,}{left}" if total else ""), err=True)
+            typer.echo(f"{title}, {at.done:,} of {at.total:,}{left}" if at.total else title, err=True)
 
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bars() as progress:
         yield show

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
+from atgarsis.commands.progress import progress_bars
 from atgarsis.operations.article_import import read_articles, store_articles
 from atgarsis.settings import read_settings
 from atgarsis.wiring.database import now, open_database
@@ -34,12 +33,7 @@ def articles(
         typer.echo(f"Row {later} has the same address as row {earlier}, and replaces it.", err=True)
     if len(given.superseded) > SUPERSEDED_LISTED:
         typer.echo(f"So do {len(given.superseded) - SUPERSEDED_LISTED:,} more rows.", err=True)
-    console = Console(stderr=True)
-    with (
-        open_database(settings) as database,
-        database.connection() as conn,
-        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
-    ):
+    with open_database(settings) as database, database.connection() as conn, progress_bars() as progress:
         task = progress.add_task("Importing", total=len(given.articles))
         outcomes = store_articles(conn, given.articles, now(), lambda count: progress.advance(task, count))
     _report("Articles", outcomes)

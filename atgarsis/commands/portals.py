@@ -16,7 +16,7 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...",
     chosen = ", ".join(portal.name for portal in selection.portals)
     typer.echo(f"Checking {chosen}…" if chosen else NONE_ENABLED, err=True)
     with portal_progress() as show:
-        report = check_portals(settings, selection, now(), lambda at: show(at.portal, at.phase, at.done, at.total))
+        report = check_portals(settings, selection, now(), show)
     for outcome in report.outcomes:
         typer.echo("\n  ".join([heading(outcome), *outcome.findings]))
     if report.failures or report.busy:

@@ -7,6 +7,7 @@ from atgarsis.commands.crawl_output import counts, heading, portal_progress
 from atgarsis.settings import read_settings
 from atgarsis.wiring.crawling import select_portals
 from atgarsis.wiring.database import now, open_database
+from crawler.job import CrawlProgress, Phase
 from crawler.run.reextraction import reextract as extract_again
 from store.crawling import raw_pages
 from store.errors import UserError
@@ -20,7 +21,7 @@ def reextract(names: PortalNames = None) -> None:
         for portal in selection.portals:
             if total := raw_pages.count(conn, portal.name):
                 for run in extract_again(conn, portal, settings.language, now()):
-                    show(portal.name, "extracting", run.found, total)
+                    show(CrawlProgress(portal.name, Phase.EXTRACTING, run.found, total))
                 runs.append(run)
     for run in runs:
         typer.echo(f"{run.portal}: {run.found:,} pages, {counts(run)}")

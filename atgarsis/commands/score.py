@@ -3,9 +3,9 @@
 import time
 from functools import partial
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+import typer
 
+from atgarsis.commands.progress import progress_bars
 from atgarsis.settings import Settings, read_settings
 from atgarsis.wiring.database import now, open_database
 from atgarsis.worker.scoring import Scorer
@@ -28,9 +28,7 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
     scorer = Scorer(settings, now)
     scorer.register_tools(conn)
     match.queue_histories(conn, settings.language)
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bars() as progress:
         for title, queue, step in (
             ("Finding copies", tasks.LINKING, partial(link.link_next, conn)),
             ("Finding mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
@@ -44,10 +42,12 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
             time.sleep(0 if done else 0.5)
     scorer.step(conn)
     if unread := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
-        console.print(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.")
+        typer.echo(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.", err=True)
     for name, version in scorer.versions.items():
         found = counts.progress(conn, version.id)
-        console.print(f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.")
+        typer.echo(
+            f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.", err=True
+        )
     return list(map(str, scorer.troubles.values()))
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import track
+from more_itertools import chunked
 
 from atgarsis.commands import validation_output
+from atgarsis.commands.progress import progress_bars
 from atgarsis.settings import Settings, read_settings
 from atgarsis.wiring.tone_tools import open_tool
 from scoring.validation.report import report
@@ -60,13 +60,12 @@ def _with_tools(study: Study, settings: Settings, names: list[str]) -> Study:
     cases = [passages_of(case, settings.language) for case in study.cases]
     if not any(cases):
         raise UserError("There is nothing to run a tool on: the file needs a column `text`.")
-    console = Console(stderr=True)
     # All are opened first, so that a mistyped name is not found after minutes of work, and each is let go in turn.
     tools = [open_tool(settings, name) for name in dict.fromkeys(names)]
     while tools:
         tool = tools.pop(0)
-        starts = range(0, len(cases), CASES_AT_ONCE)
-        steps = track(starts, "Scoring", console=console, transient=True, disable=not console.is_terminal)
-        answers = [answer for start in steps for answer in ask(tool, cases[start : start + CASES_AT_ONCE])]
+        with progress_bars() as progress:
+            batches = progress.track(list(chunked(cases, CASES_AT_ONCE)), description="Scoring")
+            answers = [answer for batch in batches for answer in ask(tool, batch)]
         study = study.with_answers(tool.name, Answers.of_predictions(answers))
     return study

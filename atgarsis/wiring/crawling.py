@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.database import database_address
-from crawler.job import CrawlJob, PortalResult, Progress
+from crawler.job import CrawlJob, CrawlProgress, PortalResult
 from crawler.portals.addresses import is_on_portal
 from crawler.portals.definition import Portal, load_portals, portal_for
 from crawler.run.launch import launch
@@ -116,7 +116,7 @@ def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: da
 
 
 def check_portals(
-    settings: Settings, selection: PortalSelection, now: datetime, on_progress: Callable[[Progress], None]
+    settings: Settings, selection: PortalSelection, now: datetime, on_progress: Callable[[CrawlProgress], None]
 ) -> CrawlReport:
     """Starts no database, but where one is running, takes turns with the crawls that use it."""
     job = _plan(settings, CrawlKind.FULL, selection.portals, now, EARLIEST)
@@ -168,7 +168,7 @@ class Crawling:
         kind: CrawlKind,
         selection: PortalSelection,
         since: date | None = None,
-        on_progress: Callable[[Progress], None] | None = None,
+        on_progress: Callable[[CrawlProgress], None] | None = None,
     ) -> CrawlReport:
         self.mirror_portals()
         job = self._plan(kind, selection.portals, since)

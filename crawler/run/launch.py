@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from crawler.job import CrawlJob, PortalResult, Progress
+from crawler.job import CrawlJob, CrawlProgress, PortalResult
 from crawler.run import pipes
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
@@ -20,7 +20,7 @@ _STOPPING_SECONDS = 5
 
 
 def launch(
-    job: CrawlJob, stop: threading.Event, on_progress: Callable[[Progress], None] | None = None
+    job: CrawlJob, stop: threading.Event, on_progress: Callable[[CrawlProgress], None] | None = None
 ) -> list[PortalResult]:
     """An outcome for every portal: one that the process did not answer for has crashed, whatever its exit code."""
     if not job.portals:

@@ -12,7 +12,7 @@ from crawler.fetching.client import FetchFailed, HttpClient
 from crawler.fetching.rate_limit import OutOfTime, RateLimiter
 from crawler.health.covered_days import days_covered
 from crawler.health.diagnosis import History, diagnose
-from crawler.job import Phase, PortalResult, Progress
+from crawler.job import CrawlProgress, Phase, PortalResult
 from crawler.portals.definition import Portal
 from crawler.run.frontier_loop import CrawlContext, FrontierLoop
 from crawler.run.threaded_connection import ThreadedConnection
@@ -123,7 +123,7 @@ class _PortalCrawl:
     def _show_progress(self) -> None:
         done = self._loop.visited
         phase = Phase.FETCHING if done or self._total else Phase.LISTING
-        self._context.report(Progress(self._portal, phase, done, self._total or self._run.found or None))
+        self._context.report(CrawlProgress(self._portal, phase, done, self._total or self._run.found or None))
 
     def _remember(self, conn: Connection, last: bool) -> None:
         with conn.transaction():

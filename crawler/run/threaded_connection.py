@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
-from crawler.job import Phase, Progress
+from crawler.job import CrawlProgress, Phase
 from store.crawling import portals
 from store.postgres import locks
 from store.postgres.connection import Connection, DatabaseDown
@@ -26,12 +26,12 @@ class ThreadedConnection:
     async def __call__(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.shield(asyncio.wrap_future(self._thread.submit(work, self._conn, *args, **kwargs)))
 
-    async def lock(self, portal: str, seconds: float, report: Callable[[Progress], None]) -> bool:
+    async def lock(self, portal: str, seconds: float, report: Callable[[CrawlProgress], None]) -> bool:
         give_up = time.monotonic() + seconds
         while not await self(locks.try_lock, portals.lock_name(portal)):
             if time.monotonic() >= give_up:
                 return False
-            report(Progress(portal, Phase.WAITING))
+            report(CrawlProgress(portal, Phase.WAITING))
             await asyncio.sleep(0.25)
         return True
 
