@@ -1,5 +1,5 @@
 from atgarsis.cli import main
-from atgarsis.processes.parent_watch import follow_parent
+from atgarsis.processes.signals import stop_with_supervisor
 
-follow_parent()
+stop_with_supervisor()
 main()

@@ -1,6 +1,13 @@
 """How a long-running command is asked to stop."""
 
+import os
 import signal
+
+from crawler.run.child_process import stop_with_parent
+
+SUPERVISED = "ATGARSIS_PART_OF_UP"
+"""Set in the environment of the processes that `up` starts."""
+SECONDS_TO_STOP = 20
 
 
 def interrupt_once() -> None:
@@ -16,3 +23,8 @@ def interrupt_once() -> None:
         # `nohup` asks for hang-ups to be ignored.
         if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
             signal.signal(each, interrupt)
+
+
+def stop_with_supervisor() -> None:
+    if os.environ.pop(SUPERVISED, None):
+        stop_with_parent(lambda: os.kill(os.getpid(), signal.SIGTERM), SECONDS_TO_STOP)

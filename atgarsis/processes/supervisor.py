@@ -3,16 +3,16 @@
 import logging
 import os
 import socket
-import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from datetime import timedelta
 
-from atgarsis.processes import parent_watch
+from atgarsis.processes.signals import SECONDS_TO_STOP, SUPERVISED
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import select_portals
 from atgarsis.wiring.database import open_database, revive_database
+from crawler.run.child_process import ChildProcess
 from store.backoff import back_off
 from store.errors import UserError
 
@@ -35,24 +35,17 @@ class Part:
         self._starts += 1
         self._started = time.monotonic()
         self._restart_at: float | None = None
-        # In its own session, so that Ctrl-C reaches it once, through `ask_to_stop`, and before the database goes.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "atgarsis", self.command],
-            env=os.environ | {parent_watch.MARK: "1"},
-            stdin=subprocess.PIPE,
-            stdout=sys.stderr,
-            start_new_session=True,
-        )
+        self.process = ChildProcess("atgarsis", self.command, env=os.environ | {SUPERVISED: "1"}, stdout=sys.stderr)
 
     def keep_running(self) -> None:
-        status = self._process.poll()
+        status = self.process.poll()
         if status is None:
             return
         if self._restart_at is None:
             self._restart_at = time.monotonic() + self._pause_after(status)
             log.warning("The %s ended with status %s. Starting it again.", self.command, status)
         if time.monotonic() >= self._restart_at:
-            self.wait()
+            self.process.stop()
             self._start()
 
     def _pause_after(self, status: int) -> float:
@@ -61,15 +54,6 @@ class Part:
         if self._failed_starts == self._starts == FIRST_STARTS:
             raise UserError("The {command} cannot start; its reason is above.", command=self.command)
         return back_off(self._failed_starts, FIRST_PAUSE, LONGEST_PAUSE).total_seconds() if gave_up else 0
-
-    def ask_to_stop(self) -> None:
-        self._process.terminate()
-
-    def wait(self) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(parent_watch.SECONDS_TO_STOP)
-        self._process.kill()
-        self._process.communicate()
 
 
 def supervise(settings: Settings) -> None:
@@ -81,20 +65,29 @@ def supervise(settings: Settings) -> None:
         raise UserError(
             "Port {port} is in use, perhaps by another Atgarsis. Choose another with --port.", port=settings.port
         )
-    with open_database(settings), ExitStack() as stack:
+    with open_database(settings):
         parts = [Part(command) for command in ("dashboard", "worker")]
-        for ending in (*(part.wait for part in parts), *(part.ask_to_stop for part in parts)):
-            stack.callback(ending)
-        announced = False
-        while True:
-            time.sleep(1 if announced else 0.1)
-            # The worker says why, if the database cannot start.
-            with suppress(UserError, OSError):
-                revive_database(settings)
+        try:
+            _keep_running(settings, parts)
+        finally:
+            # They stop side by side, and before the database does.
             for part in parts:
-                part.keep_running()
-            if not announced and (announced := _answers(settings)):
-                print(f"Atgarsis is at {settings.dashboard_url} (Ctrl-C stops it)", flush=True)
+                part.process.ask_to_stop()
+            for part in parts:
+                part.process.stop(SECONDS_TO_STOP)
+
+
+def _keep_running(settings: Settings, parts: list[Part]) -> None:
+    announced = False
+    while True:
+        time.sleep(1 if announced else 0.1)
+        # The worker says why, if the database cannot start.
+        with suppress(UserError, OSError):
+            revive_database(settings)
+        for part in parts:
+            part.keep_running()
+        if not announced and (announced := _answers(settings)):
+            print(f"Atgarsis is at {settings.dashboard_url} (Ctrl-C stops it)", flush=True)
 
 
 def _answers(settings: Settings) -> bool:

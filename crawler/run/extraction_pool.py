@@ -56,7 +56,7 @@ class ExtractionPool:
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
-            self._idle.get().end()
+            self._idle.get().stop()
 
     def _run(self, task: ExtractionTask) -> Extraction:
         packed = zstd.compress(task.html.encode(errors="replace"), level=1)
@@ -70,8 +70,8 @@ class ExtractionPool:
             for outcome in child.messages:
                 self._idle.put(child)
                 return outcome, packed
-            child.end()
-            if child.process.returncode == -signal.SIGALRM:
+            child.stop()
+            if child.returncode == -signal.SIGALRM:
                 break
         return None, packed
 

@@ -39,12 +39,12 @@ def launch(
                     on_progress(message)
         finally:
             ended.set()
-            child.end(_STOPPING_SECONDS)
+            child.stop(_STOPPING_SECONDS)
         stderr.seek(0)
         said = stderr.read(100_000).decode(errors="replace").strip()
     if said:
         log.info("The crawl's process said:\n%s", said)
-    cause = said.rpartition("\n")[2][:300] or Message("exit code {number}", number=child.process.returncode)
+    cause = said.rpartition("\n")[2][:300] or Message("exit code {number}", number=child.returncode)
     silent = Diagnosis(
         HealthState.FAILING, *((FailureCode.INTERRUPTED, "") if stop.is_set() else (FailureCode.CRASHED, cause))
     )
@@ -55,7 +55,7 @@ def _watch(child: pipes.Child, job: CrawlJob, stop: threading.Event, ended: thre
     overdue = time.monotonic() + job.seconds + _PATIENCE_SECONDS
     while not ended.wait(0.1):
         if stop.is_set() or time.monotonic() > overdue:
-            child.hang_up()
+            child.ask_to_stop()
             if not ended.wait(_STOPPING_SECONDS):
-                child.process.kill()
+                child.kill()
             return

@@ -1,4 +1,4 @@
-"""Child processes that exchange pickled messages with their parent, and see its death as the end of their input."""
+"""Child processes that exchange pickled messages with their parent."""
 
 import os
 import pickle
@@ -8,37 +8,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
+from crawler.run.child_process import ChildProcess
 
-class Child:
+
+class Child(ChildProcess):
+    stdout: IO[bytes]
+
     def __init__(self, module: str, stderr: IO[bytes] | None = None) -> None:
-        # In a session of its own, Ctrl-C reaches it only through the parent.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            start_new_session=True,
-        )
-        assert self.process.stdin and self.process.stdout
-        self._input, self._output = self.process.stdin, self.process.stdout
-        self.messages = receive(self._output)
+        super().__init__(module, stdout=subprocess.PIPE, stderr=stderr)
+        self.messages = receive(self.stdout)
 
     def send(self, message: object) -> None:
         """A child that has died shows when its answer is read."""
         with suppress(BrokenPipeError):
-            send(self._input, message)
+            send(self.stdin, message)
 
-    def hang_up(self) -> None:
-        with suppress(BrokenPipeError):
-            self._input.close()
-
-    def end(self, patience: float = 0) -> None:
-        self.hang_up()
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(patience)
-        self.process.kill()
-        self.process.wait()
-        self._output.close()
+    def stop(self, seconds: float = 0) -> None:
+        super().stop(seconds)
+        self.stdout.close()
 
 
 def parent() -> tuple[Iterator[Any], IO[bytes]]:

@@ -4,13 +4,10 @@ import asyncio
 import gc
 import os
 import sys
-import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from crawler.fetching.client import Network
 from crawler.fetching.spider import run_spider
@@ -18,6 +15,7 @@ from crawler.job import CrawlJob, PortalResult
 from crawler.portals.definition import Portal
 from crawler.run import pipes
 from crawler.run.check import check_portal
+from crawler.run.child_process import stop_with_parent
 from crawler.run.extraction_pool import ExtractionPool
 from crawler.run.frontier_loop import CrawlContext
 from crawler.run.portal_crawl import crawl_portal
@@ -27,7 +25,7 @@ from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
 from store.postgres.connection import DatabaseDown, connect
 
-_LAST_WORDS_SECONDS = 3
+_STOPPING_SECONDS = 3
 
 
 def main() -> None:
@@ -46,7 +44,7 @@ def main() -> None:
             return job.now.astimezone(UTC) + timedelta(seconds=time.monotonic() - began)
 
         try:
-            await _crawl(CrawlContext(job, network, pool, clock, began + job.seconds, report), messages)
+            await _crawl(CrawlContext(job, network, pool, clock, began + job.seconds, report))
             pool.close()
         except Exception as error:
             _tell(error)
@@ -58,7 +56,7 @@ def main() -> None:
     run_spider(work, job.user_agent, job.language)
 
 
-async def _crawl(context: CrawlContext, messages: Iterator[Any]) -> None:
+async def _crawl(context: CrawlContext) -> None:
     database = ThreadedConnection(connect(context.job.database_url)) if context.job.database_url else None
 
     async def crawl(portal: Portal) -> None:
@@ -80,7 +78,7 @@ async def _crawl(context: CrawlContext, messages: Iterator[Any]) -> None:
         for task in tasks:
             loop.call_soon_threadsafe(task.cancel)
 
-    threading.Thread(target=_stop_with_parent, args=(messages, stop), daemon=True).start()
+    stop_with_parent(stop, _STOPPING_SECONDS)
     errors = [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
     # One portal hears the server's reason for ending the connection; the others only find it closed.
     for error in sorted(errors, key=lambda error: bool(getattr(error, "sqlstate", None))):
@@ -93,14 +91,6 @@ def _tell(error: Exception) -> None:
         print("The database is not available:", str(error).partition("\n")[0], file=sys.stderr)
     else:
         traceback.print_exception(error)
-
-
-def _stop_with_parent(messages: Iterator[Any], stop: Callable[[], None]) -> None:
-    """The input ends when the parent asks for a stop, or dies."""
-    next(messages, None)
-    stop()
-    time.sleep(_LAST_WORDS_SECONDS)
-    os._exit(1)
 
 
 if __name__ == "__main__":
