@@ -1,37 +1,14 @@
-"""From what was typed after a command to the days, tool and portals that it means."""
+"""From what was typed after a command to the tool and portals that it means."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from datetime import date
 
 from atgarsis.settings import Settings
-from scoring.figures.scope import DAY, Scope, month_of
-from scoring.language.dates import read_moment
+from scoring.figures.scope import Scope
 from store.crawling import gaps
 from store.errors import UserError
 from store.postgres.connection import Connection
-from store.records import day_of
 from store.scoring import backlog, counts, tool_versions
-
-
-def typed_day(option: str, typed: str | None, language: str) -> date | None:
-    try:
-        return None if typed is None else day_of(read_moment(typed, language))
-    except UserError as error:
-        raise UserError("{option}: {error}", option=option, error=error) from None
-
-
-def typed_month(typed: str | None, today: date, language: str) -> date:
-    """A day of it; by default, of last month."""
-    if typed is None:
-        return month_of(today).first - DAY
-    for reading in (typed, f"{typed}-01"):
-        with suppress(UserError):
-            day = day_of(read_moment(reading, language))
-            # Only after the year is the added number sure to be taken for the day.
-            if reading == typed or typed.strip().startswith(str(day.year)):
-                return day
-    raise UserError("--month: {typed!r} is not a month. Write it like 2026-03.", typed=typed)
 
 
 def one_of(known: Collection[str], typed: str, what: str) -> str:

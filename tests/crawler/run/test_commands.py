@@ -59,6 +59,12 @@ def test_a_crawl_killed_twice_resumes_with_nothing_lost_or_doubled(stand, cli):
     assert [run.trouble for run in runs] == [None, "interrupted", "interrupted"]
 
 
+def test_since_takes_a_date_as_people_write_it(stand, cli):
+    stand.portal(articles=4)
+    cli("crawl", "--since", f"{stand.ago(2):%Y.%m.%d}", **stand.environment)
+    assert stand.stored() == ["/n0", "/n1"]
+
+
 def is_alive(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
@@ -123,7 +129,8 @@ def test_check_says_what_to_change_and_reextract_recovers_the_pages(stand, cli):
     [
         (["--portal", "nera"], "", "Unknown portal: nera"),
         ([], "nera", "Unknown portal in ATGARSIS_PORTALS: nera"),
-        (["--since", "vakar"], "", "is not a date"),
+        (["--since", "vakar"], "", "--since: 'vakar' is not a date"),
+        (["--since", "2099 m. kovo 5 d."], "", "--since 2099-03-05 is in the future"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(cli, arguments, enabled, message):
