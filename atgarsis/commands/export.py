@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from atgarsis.commands.date_options import typed_day
 from dashboard.exports.table import Format, TableName
 from store.errors import UserError
 
@@ -53,8 +54,8 @@ def export(
     from store.postgres.connection import snapshot
 
     settings, today, form = read_settings(), now().date(), _format(form, output)
-    last_day = options.typed_day("--as-of", as_of, settings.language) or today
-    start = options.typed_day("--since", since, settings.language)
+    last_day = typed_day("--as-of", as_of, settings.language) or today
+    start = typed_day("--since", since, settings.language)
     if start and kind != "movement":
         raise UserError("--since is for `export movement`. Other tables take --as-of and --window.")
     with open_database(settings) as database, database.connection() as conn, snapshot(conn):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from atgarsis.commands.date_options import typed_month
 from atgarsis.commands.export import Focused, Output, Portals, Tool, put_out
 from store.errors import UserError
 
@@ -38,7 +39,7 @@ def report(
     if edition and new_edition:
         raise UserError("Give --edition or --new-edition, not both.")
     settings, moment = read_settings(), now()
-    day = options.typed_month(month, moment.date(), settings.language)
+    day = typed_month(month, moment.date(), settings.language)
     with open_database(settings) as database, database.connection() as conn:
         # An archived company still has its reports.
         client = companies.by_key(conn, name_key(company)) or choose_companies(conn, [company])[0]

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from playwright.sync_api import sync_playwright
 
-from atgarsis.commands.options import typed_month
+from atgarsis.commands.date_options import typed_month
 from dashboard.report.editions import ReportRequest, report_for
 from scoring.companies.editing import save_company
 from scoring.figures.reputation import ranking
