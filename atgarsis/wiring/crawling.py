@@ -145,19 +145,12 @@ class Crawling:
         with self._database.connection() as conn:
             portals.mirror(conn, homes, names)
 
-    def prune_raw_pages(self) -> int:
+    def prune_raw_pages(self) -> None:
         """Old records of crawls, and of sources that nothing leads to any more, go with them."""
         with self._database.connection() as conn:
             crawls.forget_before(conn, self._clock() - _RUNS_KEPT)
             sources.forget_before(conn, self._clock() - _RUNS_KEPT)
-            return raw_pages.prune(conn, _retention(self._settings), self._clock())
-
-    def poll(self) -> CrawlReport:
-        return self.crawl(CrawlKind.POLL, select_portals(self._settings))
-
-    def nightly(self) -> CrawlReport:
-        """What it has no time for is left to `backfill`."""
-        return self.crawl(CrawlKind.NIGHTLY, select_portals(self._settings))
+            raw_pages.prune(conn, _retention(self._settings), self._clock())
 
     def backfill(self) -> CrawlReport:
         wanting = self._wanting_backfill(select_portals(self._settings).portals)

@@ -47,8 +47,3 @@ def evidence(conn: Connection, portal: str) -> Evidence:
 def cover(conn: Connection, portal: str, days: Collection[date], open_days: Collection[date]) -> None:
     conn.execute("INSERT INTO covered_days SELECT %s, unnest(%s::date[]) ON CONFLICT DO NOTHING", [portal, list(days)])
     conn.execute("DELETE FROM covered_days WHERE portal = %s AND day = ANY(%s::date[])", [portal, list(open_days)])
-
-
-def calendar(conn: Connection, first: date, last: date) -> dict[str, set[date]]:
-    query = "SELECT portal, array_agg(day) FROM covered_days WHERE day BETWEEN %s AND %s GROUP BY portal"
-    return {portal: set(days) for portal, days in conn.execute(query, [first, last])}

@@ -38,12 +38,12 @@ def count(conn: Connection, portal: str) -> int:
     return int(scalar(conn, "SELECT count(*) FROM raw_pages WHERE portal = %s", [portal]))
 
 
-def prune(conn: Connection, retention: Retention, now: datetime) -> int:
+def prune(conn: Connection, retention: Retention, now: datetime) -> None:
     """Drops the pages that are too old, and the oldest of those that take too much room."""
-    return conn.execute(
+    conn.execute(
         """DELETE FROM raw_pages WHERE ctid = ANY(ARRAY(
                SELECT ctid FROM (SELECT ctid, fetched_at, sum(length(html)) OVER (ORDER BY fetched_at DESC) AS taken
                                  FROM raw_pages) AS pages
                WHERE fetched_at < %s OR taken > %s))""",
         [now - timedelta(days=retention.days), retention.gigabytes * 1e9],
-    ).rowcount
+    )

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import Crawling, select_portals
-from store.crawling import covered_days, crawls, health
+from store.crawling import crawls, gaps, health
 from store.crawling.crawls import CrawlKind
 from store.postgres.connection import Database, column, connect
 from store.records import VILNIUS, day_of
@@ -54,8 +54,8 @@ class CrawlRig:
     def _settings(self):
         return Settings(home=self.home, portals=",".join(self.portals), **self.settings)
 
-    def crawl(self, since=None):
-        return self.crawling.crawl(CrawlKind.FULL, select_portals(self._settings()), since)
+    def crawl(self, since=None, kind=CrawlKind.FULL):
+        return self.crawling.crawl(kind, select_portals(self._settings()), since)
 
     @property
     def environment(self):
@@ -77,5 +77,6 @@ class CrawlRig:
     def covered(self, name="bandymas"):
         """As numbers of days ago."""
         today = day_of(self.now)
-        days = covered_days.calendar(self.conn, today - timedelta(days=9999), today).get(name, ())
-        return sorted((today - day).days for day in days)
+        missed = gaps.gaps(self.conn, today - timedelta(days=9999), today)[name]
+        days = (today - timedelta(days=number) for number in range(10_000))
+        return [(today - day).days for day in days if not any(first <= day <= last for first, last in missed)]

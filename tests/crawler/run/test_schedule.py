@@ -20,7 +20,7 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     stand.portal("redesigned", 6)
     portal.publish("/n-flash", stand.ago(hours=1), "Žaibas", PARAGRAPHS[:2])
 
-    report = stand.crawling.poll()
+    report = stand.crawl(kind=CrawlKind.POLL)
     assert (len(stand.stored()), report.more, report.failures) == (20, True, {})
     assert portal.paths("sitemap") == []
     assert not stand.health().backfill.finished
@@ -36,7 +36,7 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     quiet.publish("/n-new", stand.ago(hours=7))
     for number in range(6):
         stand["redesigned"].publish(f"/naujas-{number}", stand.ago(hours=7), page=Reply("<html><body></body></html>"))
-    report = stand.crawling.poll()
+    report = stand.crawl(kind=CrawlKind.POLL)
     assert portal.paths("/n") == ["/n-flash"]
     assert (stand.run().revised, stand.run().stored) == (1, 0)
     assert "/n-new" in stand.stored("no-feed")
@@ -46,14 +46,14 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     stand.now += timedelta(hours=26)
     portal.requests.clear()
     portal.publish("/n-missed", stand.ago(40))
-    stand.crawling.nightly()
+    stand.crawl(kind=CrawlKind.NIGHTLY)
     assert portal.paths("/n") == ["/n-missed"]
 
     stand.now += timedelta(days=3)
     assert stand.verdict() == ("failing", "not_crawled")
     kept = raw_pages.count(stand.conn, "bandymas")
     stand.settings["raw_page_days"] = 5
-    assert stand.crawling.prune_raw_pages()
+    stand.crawling.prune_raw_pages()
     assert (kept, raw_pages.count(stand.conn, "bandymas")) == (27, 2)
     stand.settings["raw_page_gigabytes"] = 1e-9
     stand.crawling.prune_raw_pages()
@@ -109,7 +109,7 @@ def test_a_stop_ends_a_crawl_of_a_hanging_portal_and_keeps_what_the_others_gave(
 
     threading.Thread(target=stop_once_the_rest_is_stored).start()
 
-    report = stand.crawling.poll()
+    report = stand.crawl(kind=CrawlKind.POLL)
 
     assert (report.failures, report.busy, locked.requests) == ({}, ["locked"], [])
     assert stand.run("hanging").trouble == "interrupted"
@@ -122,7 +122,7 @@ def test_a_crawl_that_dies_is_a_failure(stand):
     (database,) = stand.conn.execute("SELECT oid FROM pg_database WHERE datname = current_database()").fetchone()
     portal.pages["/rss"] = lambda: stand.conn.execute(kill, [database]) and Reply(status=404)
 
-    assert list(stand.crawling.poll().failures) == ["bandymas"]
+    assert list(stand.crawl(kind=CrawlKind.POLL).failures) == ["bandymas"]
     assert stand.verdict() == ("failing", "crashed")
     assert stand.health().detail.startswith("The database is not available: ")
 
