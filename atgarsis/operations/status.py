@@ -10,7 +10,6 @@ from atgarsis.operations import backups
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import PortalSelection, select_portals
 from atgarsis.wiring.database import open_database
-from atgarsis.worker import schedule
 from store.crawling import health
 from store.crawling.health import HealthState
 from store.errors import UserError
@@ -19,6 +18,7 @@ from store.postgres.connection import Connection
 from store.records import VILNIUS
 from store.scoring import backlog, tasks, tool_versions
 from store.worker import alerts, runs
+from store.worker.runs import Job
 
 GIGABYTE = 10**9
 LOW_DISK, FULL_DISK = 5 * GIGABYTE, GIGABYTE
@@ -177,8 +177,8 @@ def _named(aside: list[tasks.Failure]) -> str:
 
 
 def _nightly(ctx: CheckContext) -> Iterator[Finding]:
-    night = runs.last_finished(ctx.conn, schedule.NIGHTLY)
-    for job in schedule.CHORES:
+    night = runs.last_finished(ctx.conn, Job.NIGHTLY)
+    for job in runs.MAINTENANCE_JOBS:
         run = runs.last_finished(ctx.conn, job)
         # One that was switched off since has not run after the last nightly crawl.
         if run and run.error and night and night.started_at - run.started_at < timedelta(days=1):

@@ -18,6 +18,7 @@ from store.postgres.connection import Database
 from store.records import Clock
 from store.worker import requests, runs
 from store.worker.requests import RequestKind, WorkRequest
+from store.worker.runs import Job
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +45,16 @@ class Crawls:
             return
         with self._database.connection() as conn:
             asked = requests.waiting(conn, JOBS)
-            last_night, last_poll = (runs.last_finished(conn, job) for job in (schedule.NIGHTLY, schedule.POLL))
+            last_night, last_poll = (runs.last_finished(conn, job) for job in (Job.NIGHTLY, Job.POLL))
         now = self._clock()
         # The nightly crawl reads the feeds too.
         latest = max(filter(None, (last_night, last_poll)), key=lambda run: run.started_at.timestamp(), default=None)
         if asked:
             answer(self._database, asked[0], self._clock, self._do)
         elif schedule.nightly_is_due(last_night, self._settings.nightly_at, now):
-            self._record(schedule.NIGHTLY, CrawlKind.NIGHTLY)
+            self._record(Job.NIGHTLY, CrawlKind.NIGHTLY)
         elif schedule.interval_is_over(latest, timedelta(minutes=self._settings.poll_minutes), now):
-            self._record(schedule.POLL, CrawlKind.POLL)
+            self._record(Job.POLL, CrawlKind.POLL)
         elif self._unfinished and time.monotonic() >= self._retry_from:
             self._retry()
         elif time.monotonic() >= self._backfill_from:
@@ -63,7 +64,7 @@ class Crawls:
         """Ends the scheduled crawl under way. It keeps what it has stored, and goes on at a later turn."""
         self._give_way.set()
 
-    def _record(self, job: str, kind: CrawlKind) -> None:
+    def _record(self, job: Job, kind: CrawlKind) -> None:
         schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._give_way))
 
     def _do(self, request: WorkRequest) -> Message:

@@ -16,6 +16,7 @@ from store.postgres.connection import Connection, Database
 from store.records import Clock
 from store.scoring import backlog
 from store.worker import runs
+from store.worker.runs import Job
 
 PATIENCE = timedelta(hours=2)
 """The tables wait for the night's articles to be scored, but a backfill can take days."""
@@ -26,12 +27,12 @@ RUNS_KEPT = timedelta(days=180)
 class Maintenance:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
         self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
-        self._work: dict[str, Callable[[], object]] = {schedule.PRUNE: self._prune, schedule.RETRY: self._retry}
+        self._work: dict[Job, Callable[[], object]] = {Job.PRUNE: self._prune, Job.RETRY: self._retry}
         if backups.are_nightly(settings):
-            self._work[schedule.BACKUP] = self._back_up
+            self._work[Job.BACKUP] = self._back_up
         # The demonstration would overwrite real tables with invented ones.
         if (folder := settings.export_folder) and not settings.demo:
-            self._work[schedule.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
+            self._work[Job.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
 
     def take_turn(self) -> None:
         for job, work in self._work.items():
@@ -40,13 +41,13 @@ class Maintenance:
             if due and not self._stop.is_set():
                 schedule.record(self._database, job, self._clock, work)
 
-    def _is_due(self, conn: Connection, job: str) -> bool:
-        night, last, now = runs.last_finished(conn, schedule.NIGHTLY), runs.last_finished(conn, job), self._clock()
+    def _is_due(self, conn: Connection, job: Job) -> bool:
+        night, last, now = runs.last_finished(conn, Job.NIGHTLY), runs.last_finished(conn, job), self._clock()
         if not night or not night.finished_at:
             return False
         if last and last.started_at.timestamp() >= night.finished_at.timestamp():
             return bool(last.error) and schedule.interval_is_over(last, RETRY_AFTER, now)
-        if job != schedule.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
+        if job != Job.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
             return True
         return not backlog.backlog(conn, self._settings.tone_tool_names[0])
 

@@ -10,12 +10,9 @@ from store.errors import Message, Text, UserError, message_of
 from store.postgres.connection import Database, DatabaseDown
 from store.records import VILNIUS, Clock, day_of
 from store.worker import runs
-from store.worker.runs import JobRun
+from store.worker.runs import Job, JobRun
 
 log = logging.getLogger(__name__)
-
-POLL, NIGHTLY = "poll", "nightly"
-CHORES = PRUNE, RETRY, BACKUP, EXPORT = "prune", "retry", "backup", "export"
 
 
 class Stopped(Exception):
@@ -37,7 +34,7 @@ def interval_is_over(last: JobRun | None, interval: timedelta, now: datetime) ->
     return last is None or now.astimezone(UTC) - last.started_at.astimezone(UTC) >= interval
 
 
-def record(database: Database, job: str, clock: Clock, work: Callable[[], object]) -> None:
+def record(database: Database, job: Job, clock: Clock, work: Callable[[], object]) -> None:
     """Does the work as a recorded run. One that fails is finished too: it waits for its next turn."""
     with database.connection() as conn:
         run = runs.start(conn, job, clock())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from psycopg.types.json import Jsonb
 
@@ -9,9 +10,21 @@ from store.errors import Text, from_json, to_json
 from store.postgres.connection import Connection, scalar
 
 
+class Job(StrEnum):
+    POLL = "poll"
+    NIGHTLY = "nightly"
+    PRUNE = "prune"
+    RETRY = "retry"
+    BACKUP = "backup"
+    EXPORT = "export"
+
+
+MAINTENANCE_JOBS = (Job.PRUNE, Job.RETRY, Job.BACKUP, Job.EXPORT)
+"""They follow the nightly crawl."""
+
+
 @dataclass(frozen=True, slots=True)
 class JobRun:
-    job: str
     started_at: datetime
     finished_at: datetime | None
     error: str | None
@@ -25,7 +38,7 @@ class Heartbeat:
     """Why it cannot score."""
 
 
-def start(conn: Connection, job: str, now: datetime) -> int:
+def start(conn: Connection, job: Job, now: datetime) -> int:
     return int(scalar(conn, "INSERT INTO runs (job, started_at) VALUES (%s, %s) RETURNING id", [job, now]))
 
 
@@ -33,10 +46,10 @@ def finish(conn: Connection, run: int, now: datetime, error: str | None = None) 
     conn.execute("UPDATE runs SET finished_at = %s, error = %s WHERE id = %s", [now, error, run])
 
 
-def last_finished(conn: Connection, job: str) -> JobRun | None:
+def last_finished(conn: Connection, job: Job) -> JobRun | None:
     """A run that was killed or stopped halfway never finished."""
     row = conn.execute(
-        """SELECT job, started_at, finished_at, error FROM runs WHERE job = %s AND finished_at IS NOT NULL
+        """SELECT started_at, finished_at, error FROM runs WHERE job = %s AND finished_at IS NOT NULL
            ORDER BY started_at DESC LIMIT 1""",
         [job],
     ).fetchone()

@@ -26,7 +26,7 @@ def test_every_command_loads_and_shows_its_summary(words):
     [
         ("", {"atgarsis.commands", "pydantic_settings", "psycopg", "rich"}),
         ("alerts", {"atgarsis.commands", "pydantic_settings", "psycopg", "rich"}),
-        ("status", {"scipy", "rich", "scrapy", "torch", "streamlit"}),
+        ("status", {"apscheduler", "scipy", "rich", "scrapy", "torch", "streamlit"}),
         ("crawl", {"numpy", "scrapy", "torch"}),
         ("alerts list", {"numpy", "httpx"}),
         ("split", {"psycopg", "numpy"}),

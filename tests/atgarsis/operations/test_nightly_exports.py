@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 
 from atgarsis.settings import Settings
-from atgarsis.worker import schedule
 from atgarsis.worker.maintenance import Maintenance
 from store.worker import runs
+from store.worker.runs import Job
 from tests.invented_news import GOOD, NOW, article, publish, track
 
 
@@ -14,12 +14,12 @@ from tests.invented_news import GOOD, NOW, article, publish, track
 def night(conn, database, home):
     track(conn, "Žarkana")
     publish(conn, article("Žarkana", GOOD))
-    runs.finish(conn, runs.start(conn, schedule.NIGHTLY, NOW), NOW)
+    runs.finish(conn, runs.start(conn, Job.NIGHTLY, NOW), NOW)
 
     def chores(**settings):
         given = Settings(home=home, tone_tools="keywords", **settings)
         Maintenance(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).take_turn()
-        return runs.last_finished(conn, schedule.EXPORT)
+        return runs.last_finished(conn, Job.EXPORT)
 
     return chores
 

@@ -13,7 +13,7 @@ def nights(start, hours, at, last=None):
     for tick in range(hours * 6):
         now = (start.astimezone(UTC) + timedelta(minutes=10 * tick)).astimezone(VILNIUS)
         if nightly_is_due(last, at, now):
-            last = JobRun("nightly", now, now, None)
+            last = JobRun(now, now, None)
             started.append(f"{now:%d %H:%M}")
     return started
 
@@ -34,4 +34,4 @@ def test_at_the_first_start_and_then_once_a_night_through_both_clock_changes(day
 def test_three_missed_nights_are_made_up_for_once():
     last = datetime(2027, 1, 2, 2, 30, tzinfo=VILNIUS)
     back = last + timedelta(days=3, hours=7)
-    assert nights(back, 24, time(2, 30), JobRun("nightly", last, last, None)) == ["05 09:30", "06 02:30"]
+    assert nights(back, 24, time(2, 30), JobRun(last, last, None)) == ["05 09:30", "06 02:30"]
