@@ -56,10 +56,8 @@ class CrawlProgress:
 
 @dataclass(frozen=True, slots=True)
 class PortalResult:
-    """The last word on a portal."""
-
     portal: str
-    verdict: Diagnosis
+    diagnosis: Diagnosis
     run: CrawlRun | None = None
-    findings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     """Of a check, line by line."""

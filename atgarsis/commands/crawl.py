@@ -38,7 +38,7 @@ def crawl(
     for outcome in report.outcomes:
         if outcome.run:
             typer.echo(f"{outcome.portal}: {outcome.run.found:,} found, {counts(outcome.run)}")
-        if outcome.verdict.reason:
+        if outcome.diagnosis.reason:
             typer.echo(heading(outcome), err=True)
     if not report.outcomes:
         typer.echo(NONE_ENABLED, err=True)

@@ -16,7 +16,7 @@ NONE_ENABLED = "No portal is enabled: ATGARSIS_PORTALS is empty."
 
 
 def heading(outcome: PortalResult) -> str:
-    return f"{outcome.portal}: {outcome.verdict.state}. {outcome.verdict.words}".rstrip()
+    return f"{outcome.portal}: {outcome.diagnosis.state}. {outcome.diagnosis.words}".rstrip()
 
 
 def counts(run: CrawlRun) -> str:

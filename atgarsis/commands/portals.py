@@ -18,7 +18,7 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...",
     with portal_progress() as show:
         report = check_portals(settings, selection, now(), show)
     for outcome in report.outcomes:
-        typer.echo("\n  ".join([heading(outcome), *outcome.findings]))
+        typer.echo("\n  ".join([heading(outcome), *outcome.notes]))
     if report.failures or report.busy:
         raise typer.Exit(1)
 

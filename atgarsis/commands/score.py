@@ -18,9 +18,9 @@ from store.scoring import counts, tasks
 def score() -> None:
     settings = read_settings()
     with open_database(settings) as database, database.connection() as conn:
-        troubles = _score_everything(conn, settings)
-    if troubles:
-        raise UserError("{troubles: } The articles stay pending.", troubles=troubles)
+        errors = _score_everything(conn, settings)
+    if errors:
+        raise UserError("{errors: } The articles stay pending.", errors=errors)
 
 
 def _score_everything(conn: Connection, settings: Settings) -> list[str]:
@@ -30,8 +30,8 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
     match.queue_histories(conn, settings.language)
     with progress_bars() as progress:
         for title, queue, step in (
-            ("Finding copies", tasks.LINKING, partial(link.link_next, conn)),
-            ("Finding mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
+            ("CheckResult copies", tasks.LINKING, partial(link.link_next, conn)),
+            ("CheckResult mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
         ):
             bar = progress.add_task(title, total=tasks.count(conn, [queue]))
             while done := step():

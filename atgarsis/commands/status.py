@@ -17,20 +17,20 @@ def status(
     only: Annotated[list[str] | None, typer.Option(help="Make only this check, such as worker. Repeatable.")] = None,
 ) -> None:
     moment = now()
-    findings = run_checks(read_settings(), moment, [one_of(NAMES, name, "check") for name in only or NAMES])
-    worst = max((finding.level for _, finding in findings), default=Level.OK)
+    results = run_checks(read_settings(), moment, [one_of(NAMES, name, "check") for name in only or NAMES])
+    worst = max((result.level for _, result in results), default=Level.OK)
     well = worst < (Level.WARNING if strict else Level.FAILING)
     if as_json:
         checks = [
             {"check": name, "level": each.level.name.lower(), "summary": each.summary, "advice": each.advice}
-            for name, each in findings
+            for name, each in results
         ]
         overall = {"ok": well, "level": worst.name.lower(), "checked_at": moment.isoformat(timespec="seconds")}
         print(json.dumps(overall | {"checks": checks}, ensure_ascii=False, indent=2))
     else:
-        for name, each in findings:
+        for name, each in results:
             # A portal's or a model's error may hold control characters, which a terminal would obey.
-            summary = "".join(letter if letter.isprintable() else " " for letter in each.summary)
+            summary = "".join(character if character.isprintable() else " " for character in each.summary)
             print(f"{each.level.name.lower():<8} {name:<9} {summary}")
             if each.advice:
                 print(f"{'':<18} {each.advice}")

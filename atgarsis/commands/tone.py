@@ -24,15 +24,15 @@ def tone(
     tool: Annotated[str | None, typer.Option(help="default, fast, zero-shot... By default, the main tool.")] = None,
 ) -> None:
     settings = read_settings()
-    judge = open_tool(settings, tool or settings.tone_tool_names[0])
+    tone_tool = open_tool(settings, tool or settings.tone_tool_names[0])
     lines = _lines(read_text(file))
-    if not judge.reads_target and any("\t" in line.strip() for line in lines):
-        print(f"{judge.name} knows only the tone of a whole sentence, so companies are ignored.", file=sys.stderr)
+    if not tone_tool.reads_target and any("\t" in line.strip() for line in lines):
+        print(f"{tone_tool.name} knows only the tone of a whole sentence, so companies are ignored.", file=sys.stderr)
     for start in range(0, len(lines), LINES_AT_ONCE):
         passages = [
-            _passage(line, settings.language, judge.reads_target) for line in lines[start : start + LINES_AT_ONCE]
+            _passage(line, settings.language, tone_tool.reads_target) for line in lines[start : start + LINES_AT_ONCE]
         ]
-        for prediction in judge.predict(passages):
+        for prediction in tone_tool.predict(passages):
             print(f"{prediction.tone.label}\t{prediction.score:z.3f}")
         sys.stdout.flush()
 

@@ -30,14 +30,14 @@ def serve_demo(folder: Path, now: datetime) -> Iterator[list[str]]:
     portals = {f"demo-{masthead.key}": masthead for masthead in MASTHEADS}
     with ExitStack() as stack:
         for name, masthead in portals.items():
-            server = stack.enter_context(_Portal(masthead, publications))
+            server = stack.enter_context(_PortalServer(masthead, publications))
             Thread(target=server.serve_forever, name=name, daemon=True).start()
             stack.callback(server.shutdown)
             (definitions / f"{name}.toml").write_text(_DEFINITION.format(home=server.home), encoding="utf-8")
         yield list(portals)
 
 
-class _Portal(ThreadingHTTPServer):
+class _PortalServer(ThreadingHTTPServer):
     # The default of five drops connections when a crawler with no delay opens several at once.
     request_queue_size = 64
 
@@ -48,7 +48,7 @@ class _Portal(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: _Portal
+    server: _PortalServer
 
     def do_GET(self) -> None:
         page = self.server.pages.get(urlsplit(self.path).path)

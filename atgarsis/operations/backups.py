@@ -1,4 +1,4 @@
-"""Backup files: pg_dump's archive, and after it a seal that gives its versions and checksum."""
+"""Backup files: pg_dump's archive, and after it a trailer that gives its versions and checksum."""
 
 import hashlib
 import logging
@@ -14,13 +14,13 @@ from store.errors import UserError
 from store.files.atomic import DRAFT, atomic_write
 from store.postgres import maintenance
 from store.postgres.connection import Connection, connect
-from store.postgres.dumps import CHUNK, Clients
+from store.postgres.dumps import CHUNK, DumpPrograms
 from store.postgres.migrate import MIGRATIONS, migrate
 
 log = logging.getLogger(__name__)
 
 ARCHIVE_START = b"PGDMP"
-SEAL = re.compile(rb"\nAtgarsis schema (\d{1,6}), pg_dump (\d{1,3}), SHA-256 ([0-9a-f]{64})\n\Z")
+TRAILER = re.compile(rb"\nAtgarsis schema (\d{1,6}), pg_dump (\d{1,3}), SHA-256 ([0-9a-f]{64})\n\Z")
 ROOM_FOR_THE_DATABASE = 500 * 2**20
 
 
@@ -30,22 +30,22 @@ def back_up(
     """`check` is called again and again, and ends the backup by raising."""
     if file.exists() and not (file.is_file() and _start_of(file) in (b"", ARCHIVE_START)):
         raise UserError("{file} exists and is not a backup, so it was not replaced. Give another name.", file=file)
-    clients, schema = Clients.matching(conn, url), maintenance.schema_number(conn)
+    programs, schema = DumpPrograms.matching(conn, url), maintenance.schema_number(conn)
     digest = hashlib.sha256()
     # Whoever restores it has none of our workers.
-    with atomic_write(file, private=True) as written, closing(clients.dump(("workers", *emptied))) as pieces:
+    with atomic_write(file, private=True) as written, closing(programs.dump(("workers", *emptied))) as pieces:
         for piece in pieces:
             check()
             digest.update(piece)
             written.write(piece)
-        versions = f"\nAtgarsis schema {schema}, pg_dump {clients.major}, SHA-256 ".encode()
+        versions = f"\nAtgarsis schema {schema}, pg_dump {programs.major}, SHA-256 ".encode()
         digest.update(versions)
         written.write(versions + f"{digest.hexdigest()}\n".encode())
 
 
 def restore(conn: Connection, url: str, file: Path, safety_copy: Path | None) -> bool:
     """Over data only if given a place to keep it. Says whether it did."""
-    clients = Clients.matching(conn, url, at_least=_verify(file))
+    programs = DumpPrograms.matching(conn, url, at_least=_verify(file))
     with maintenance.closed_to_commands(conn) as in_use:
         tables = maintenance.tables_with_data(conn)
         if tables and not safety_copy:
@@ -61,7 +61,7 @@ def restore(conn: Connection, url: str, file: Path, safety_copy: Path | None) ->
             safety_copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             back_up(conn, url, safety_copy)
         try:
-            clients.restore(file)
+            programs.restore(file)
         except UserError as error:
             raise UserError("Nothing was restored or changed. {error}", error=error) from None
         migrate(conn)
@@ -87,12 +87,12 @@ def nightly_files(settings: Settings) -> list[Path]:
     return sorted(folder_of(settings).glob("nightly-????-??-??T??????Z.dump"))
 
 
-def back_up_nightly(settings: Settings, url: str, now: datetime, unless_stopped: Callable[[], None]) -> None:
+def back_up_nightly(settings: Settings, url: str, now: datetime, raise_if_stopped: Callable[[], None]) -> None:
     """Raw pages are left out: they are most of the bytes, and no figure needs them."""
     file = file_for(settings, "nightly", now)
 
     def check() -> None:
-        unless_stopped()
+        raise_if_stopped()
         if shutil.disk_usage(file.parent).free < ROOM_FOR_THE_DATABASE:
             raise UserError("The disk of {folder} is too full for a backup.", folder=file.parent)
 
@@ -121,20 +121,20 @@ def _verify(file: Path) -> int:
     size, digest = file.stat().st_size, hashlib.sha256()
     with file.open("rb") as opened:
         opened.seek(max(0, size - 200))
-        seal = SEAL.search(opened.read())
+        trailer = TRAILER.search(opened.read())
         opened.seek(0)
-        left = size - len(seal[3]) - 1 if seal else 0
+        left = size - len(trailer[3]) - 1 if trailer else 0
         while left and (piece := opened.read(min(CHUNK, left))):
             digest.update(piece)
             left -= len(piece)
-    if not seal or seal[3].decode() != digest.hexdigest():
+    if not trailer or trailer[3].decode() != digest.hexdigest():
         raise UserError(
             "{file} is damaged or cut short, or `atgarsis backup` did not make it. Nothing was changed.", file=file
         )
-    if (schema := int(seal[1])) > max(int(each.name[:4]) for each in MIGRATIONS.glob("*.sql")):
+    if (schema := int(trailer[1])) > max(int(each.name[:4]) for each in MIGRATIONS.glob("*.sql")):
         raise UserError(
             "{file} is from a newer Atgarsis (schema {schema}). Nothing was changed. Upgrade Atgarsis.",
             file=file,
             schema=schema,
         )
-    return int(seal[2])
+    return int(trailer[2])

@@ -36,7 +36,7 @@ class Level(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckResult:
     level: Level
     summary: str
     advice: str = ""
@@ -60,16 +60,16 @@ class CheckContext:
         return max((each.last_success for each in self.portals.values() if each and each.last_success), default=None)
 
 
-def run_checks(settings: Settings, now: datetime, only: Collection[str]) -> list[tuple[str, Finding]]:
-    """Each check's findings, under its name. A database that is out of reach is always reported."""
+def run_checks(settings: Settings, now: datetime, only: Collection[str]) -> list[tuple[str, CheckResult]]:
+    """Each check's results, under its name. A database that is out of reach is always reported."""
     chosen = select_portals(settings)
     try:
         with open_database(settings) as database, database.connection() as conn:
             workers = runs.live_workers(conn, now)
             ctx = CheckContext(conn, settings, now.astimezone(UTC), workers, _crawled(conn, chosen, now, bool(workers)))
-            found = [(name, finding) for name, check in CHECKS.items() if name in only for finding in check(ctx)]
+            found = [(name, result) for name, check in CHECKS.items() if name in only for result in check(ctx)]
     except (UserError, OSError) as error:
-        found = [("database", Finding(Level.FAILING, str(error)))]
+        found = [("database", CheckResult(Level.FAILING, str(error)))]
     return found + ([("disk", _disk(settings))] if "disk" in only and settings.home.is_dir() else [])
 
 
@@ -84,40 +84,40 @@ def _crawled(
     return {name: known.get(name) for name in names}
 
 
-def _database(ctx: CheckContext) -> Iterator[Finding]:
+def _database(ctx: CheckContext) -> Iterator[CheckResult]:
     held, major = maintenance.contents(ctx.conn), ctx.conn.info.server_version // 10_000
     place = "at ATGARSIS_DATABASE_URL" if ctx.settings.database_url else f"in {ctx.settings.home}"
-    yield Finding(Level.OK, f"{held}, {held.size / GIGABYTE:.2f} GB; PostgreSQL {major} {place}.")
+    yield CheckResult(Level.OK, f"{held}, {held.size / GIGABYTE:.2f} GB; PostgreSQL {major} {place}.")
 
 
-def _worker(ctx: CheckContext) -> Iterator[Finding]:
+def _worker(ctx: CheckContext) -> Iterator[CheckResult]:
     """Someone who runs `crawl` and `score` by hand needs none; the other checks say when that is overdue."""
     seen = maintenance.last_heartbeat(ctx.conn)
     if ctx.workers:
-        yield Finding(Level.OK, f"Running: {', '.join(worker.name for worker in ctx.workers)}.")
+        yield CheckResult(Level.OK, f"Running: {', '.join(worker.name for worker in ctx.workers)}.")
     elif seen and not (ctx.last_crawl and ctx.last_crawl > seen):
-        yield Finding(Level.FAILING, f"The worker died or hangs: last seen {_iso(seen)}.", f"{START} See its log.")
+        yield CheckResult(Level.FAILING, f"The worker died or hangs: last seen {_iso(seen)}.", f"{START} See its log.")
     else:
-        yield Finding(Level.WARNING, "No worker is running, so nothing is crawled or scored by itself.", START)
+        yield CheckResult(Level.WARNING, "No worker is running, so nothing is crawled or scored by itself.", START)
 
 
-def _crawl(ctx: CheckContext) -> Iterator[Finding]:
+def _crawl(ctx: CheckContext) -> Iterator[CheckResult]:
     last = ctx.last_crawl
     advice = "See the portals, and the worker's log." if ctx.workers else f"{START} Or run `atgarsis crawl`."
     latest_runs = [each.last_run for each in ctx.portals.values() if each and each.last_run]
     if not ctx.portals:
-        yield Finding(Level.OK, "No portal is crawled (ATGARSIS_PORTALS is empty).")
+        yield CheckResult(Level.OK, "No portal is crawled (ATGARSIS_PORTALS is empty).")
     elif last:
         stale = ctx.is_stale(last)
         summary = f"{'Stale: the' if stale else 'The'} last successful crawl ended {_iso(last)}."
-        yield Finding(Level.FAILING, summary, advice) if stale else Finding(Level.OK, summary)
+        yield CheckResult(Level.FAILING, summary, advice) if stale else CheckResult(Level.OK, summary)
     elif ctx.workers and not any(run.finished_at or ctx.is_stale(run.started_at) for run in latest_runs):
-        yield Finding(Level.WARNING, "The first crawl is under way.")
+        yield CheckResult(Level.WARNING, "The first crawl is under way.")
     else:
-        yield Finding(Level.FAILING, "Stale: no crawl has succeeded yet.", advice)
+        yield CheckResult(Level.FAILING, "Stale: no crawl has succeeded yet.", advice)
 
 
-def _portals(ctx: CheckContext) -> Iterator[Finding]:
+def _portals(ctx: CheckContext) -> Iterator[CheckResult]:
     well, new = [], []
     for name, portal in ctx.portals.items():
         if not portal or portal.state is HealthState.NEW:
@@ -125,16 +125,16 @@ def _portals(ctx: CheckContext) -> Iterator[Finding]:
         elif portal.reason and portal.state is not HealthState.OK:
             level = Level.FAILING if portal.state is HealthState.FAILING else Level.WARNING
             advice = f"Run `atgarsis portals check {name}`, or leave it out of ATGARSIS_PORTALS."
-            yield Finding(level, f"{name}: {portal.reason.explain(portal.detail)}", advice)
+            yield CheckResult(level, f"{name}: {portal.reason.explain(portal.detail)}", advice)
         else:
             well.append(name)
     if new:
-        yield Finding(Level.WARNING, f"Not crawled yet: {', '.join(new)}.")
+        yield CheckResult(Level.WARNING, f"Not crawled yet: {', '.join(new)}.")
     if well:
-        yield Finding(Level.OK, f"Working: {', '.join(well)}.")
+        yield CheckResult(Level.OK, f"Working: {', '.join(well)}.")
 
 
-def _scoring(ctx: CheckContext) -> Iterator[Finding]:
+def _scoring(ctx: CheckContext) -> Iterator[CheckResult]:
     queues = [*tasks.UNMATCHED, *(each.queue for each in tool_versions.every(ctx.conn) if each.shown and each.in_use)]
     queue = backlog.backlog(ctx.conn, ctx.settings.tone_tool_names[0])
     amounts = {"articles to match": queue.unmatched, "articles to score": queue.unscored}
@@ -143,31 +143,31 @@ def _scoring(ctx: CheckContext) -> Iterator[Finding]:
     rescorings = [found for tool in ctx.settings.tone_tool_names if (found := tool_versions.rescoring(ctx.conn, tool))]
     idle = "" if rescorings else "Nothing is waiting."
     waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
-    if troubles := sorted({str(worker.trouble) for worker in ctx.workers if worker.trouble}):
+    if errors := sorted({str(worker.trouble) for worker in ctx.workers if worker.trouble}):
         advice = "The articles stay pending, and the worker keeps trying. Its log has more."
-        yield Finding(Level.FAILING, f"{' '.join(troubles)} {waiting}".strip(), advice)
+        yield CheckResult(Level.FAILING, f"{' '.join(errors)} {waiting}".strip(), advice)
     elif queue and not ctx.workers:
         since = tasks.waiting_since(ctx.conn, queues)
         level = Level.FAILING if since and ctx.is_stale(since) else Level.WARNING
-        yield Finding(level, f"{waiting} No figure counts them yet.", SCORE)
+        yield CheckResult(level, f"{waiting} No figure counts them yet.", SCORE)
     elif waiting:
-        yield Finding(Level.OK, waiting)
+        yield CheckResult(Level.OK, waiting)
     yield from (_rescoring(ctx, each) for each in rescorings)
     if aside := tasks.failures(ctx.conn, queues):
-        yield Finding(
+        yield CheckResult(
             Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures leave them out. {RETRY}"
         )
 
 
-def _rescoring(ctx: CheckContext, found: tool_versions.Rescoring) -> Finding:
+def _rescoring(ctx: CheckContext, found: tool_versions.Rescoring) -> CheckResult:
     subject = f"A new version of {found.new.tool}"
     if found.failing:
         share = f"{found.set_aside:,} of {found.new.to_rescore:,}"
         summary = f"{subject} has set aside too many articles to take over: {share}."
         named = _named(tasks.failures(ctx.conn, [found.new.queue]))
-        return Finding(Level.FAILING, f"{summary} {named}", f"Figures keep to the old version. {RETRY}")
+        return CheckResult(Level.FAILING, f"{summary} {named}", f"Figures keep to the old version. {RETRY}")
     summary = f"{subject} is scoring the archive again; articles left before figures switch to it: {found.pending:,}."
-    return Finding(Level.OK, summary) if ctx.workers else Finding(Level.WARNING, summary, SCORE)
+    return CheckResult(Level.OK, summary) if ctx.workers else CheckResult(Level.WARNING, summary, SCORE)
 
 
 def _named(aside: list[tasks.Failure]) -> str:
@@ -176,46 +176,46 @@ def _named(aside: list[tasks.Failure]) -> str:
     )
 
 
-def _nightly(ctx: CheckContext) -> Iterator[Finding]:
+def _nightly(ctx: CheckContext) -> Iterator[CheckResult]:
     night = runs.last_finished(ctx.conn, Job.NIGHTLY)
     for job in runs.MAINTENANCE_JOBS:
         run = runs.last_finished(ctx.conn, job)
         # One that was switched off since has not run after the last nightly crawl.
         if run and run.error and night and night.started_at - run.started_at < timedelta(days=1):
             summary = f"The nightly {job} failed at {_iso(run.started_at)}. {run.error}"
-            yield Finding(Level.FAILING, summary, "Put that right; the worker tries again every hour.")
+            yield CheckResult(Level.FAILING, summary, "Put that right; the worker tries again every hour.")
     if backups.are_nightly(ctx.settings):
         files = backups.nightly_files(ctx.settings)
         if files and ctx.now.timestamp() - files[-1].stat().st_mtime > BACKUP_OVERDUE.total_seconds():
-            yield Finding(Level.WARNING, f"The newest backup is old: {files[-1]}", "Run `atgarsis backup FILE`.")
+            yield CheckResult(Level.WARNING, f"The newest backup is old: {files[-1]}", "Run `atgarsis backup FILE`.")
         else:
-            yield Finding(Level.OK, f"The newest backup is {files[-1]}" if files else "No nightly backup yet.")
+            yield CheckResult(Level.OK, f"The newest backup is {files[-1]}" if files else "No nightly backup yet.")
 
 
-def _alerts(ctx: CheckContext) -> Iterator[Finding]:
+def _alerts(ctx: CheckContext) -> Iterator[CheckResult]:
     tried = [each for each in alerts.latest(ctx.conn, 200) if each.tries]
     for channel, last in {each.channel: each for each in reversed(tried)}.items():
         if last.state == alerts.DeliveryState.SENT:
-            yield Finding(Level.OK, f"The last alert to {channel} was sent.")
+            yield CheckResult(Level.OK, f"The last alert to {channel} was sent.")
         elif ctx.now - last.raised_at < ALERTS_REMEMBERED:
             summary = f"An alert to {channel} is {last.state}: {last.error}"
-            yield Finding(Level.FAILING, summary, "Check its settings with `atgarsis alerts test`.")
+            yield CheckResult(Level.FAILING, summary, "Check its settings with `atgarsis alerts test`.")
 
 
-def _disk(settings: Settings) -> Finding:
+def _disk(settings: Settings) -> CheckResult:
     free = shutil.disk_usage(settings.home).free
     summary = f"{free / GIGABYTE:,.1f} GB free for the data folder."
     if free >= LOW_DISK:
-        return Finding(Level.OK, summary)
+        return CheckResult(Level.OK, summary)
     advice = "Free some space, or lower ATGARSIS_BACKUPS_KEPT and ATGARSIS_RAW_PAGE_GIGABYTES."
-    return Finding(Level.FAILING if free < FULL_DISK else Level.WARNING, summary, advice)
+    return CheckResult(Level.FAILING if free < FULL_DISK else Level.WARNING, summary, advice)
 
 
 def _iso(moment: datetime) -> str:
     return moment.astimezone(VILNIUS).isoformat(timespec="seconds")
 
 
-CHECKS: dict[str, Callable[[CheckContext], Iterator[Finding]]] = {
+CHECKS: dict[str, Callable[[CheckContext], Iterator[CheckResult]]] = {
     "database": _database,
     "worker": _worker,
     "crawl": _crawl,

@@ -11,14 +11,14 @@ from datetime import timedelta
 from atgarsis.processes.signals import SECONDS_TO_STOP, SUPERVISED
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import select_portals
-from atgarsis.wiring.database import open_database, revive_database
+from atgarsis.wiring.database import open_database, restart_private_server
 from crawler.run.child_process import ChildProcess
 from store.backoff import back_off
 from store.errors import UserError
 
 log = logging.getLogger(__name__)
 
-SETTLED = 20
+STARTUP_SECONDS = 20
 """Seconds after which a part that exits has crashed, not failed to start."""
 FIRST_STARTS = 2
 """A part that fails all of these has a wrong setting. One that has worked is started again for ever."""
@@ -49,7 +49,7 @@ class Part:
             self._start()
 
     def _pause_after(self, status: int) -> float:
-        gave_up = status > 0 and time.monotonic() - self._started < SETTLED
+        gave_up = status > 0 and time.monotonic() - self._started < STARTUP_SECONDS
         self._failed_starts = self._failed_starts + 1 if gave_up else 0
         if self._failed_starts == self._starts == FIRST_STARTS:
             raise UserError("The {command} cannot start; its reason is above.", command=self.command)
@@ -61,7 +61,7 @@ def supervise(settings: Settings) -> None:
     # The parts would refuse the same, but each time that they are started.
     settings.needs_sign_in()
     select_portals(settings)
-    if _answers(settings):
+    if _port_answers(settings):
         raise UserError(
             "Port {port} is in use, perhaps by another Atgarsis. Choose another with --port.", port=settings.port
         )
@@ -83,14 +83,14 @@ def _keep_running(settings: Settings, parts: list[Part]) -> None:
         time.sleep(1 if announced else 0.1)
         # The worker says why, if the database cannot start.
         with suppress(UserError, OSError):
-            revive_database(settings)
+            restart_private_server(settings)
         for part in parts:
             part.keep_running()
-        if not announced and (announced := _answers(settings)):
+        if not announced and (announced := _port_answers(settings)):
             print(f"Atgarsis is at {settings.dashboard_url} (Ctrl-C stops it)", flush=True)
 
 
-def _answers(settings: Settings) -> bool:
+def _port_answers(settings: Settings) -> bool:
     with suppress(OSError), socket.create_connection((settings.address, settings.port), timeout=1):
         return True
     return False

@@ -1,4 +1,4 @@
-"""From settings to alerts: the channels, and the worker's turn at raising and sending them."""
+"""From settings to alerts: the channels, and the worker's job of raising and sending them."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -16,7 +16,7 @@ from dashboard.presentation.locale import Locale
 from store.postgres.connection import Database
 from store.records import Clock
 
-LOOK_EVERY = timedelta(minutes=2)
+CHECK_EVERY = timedelta(minutes=2)
 
 
 def channels(settings: Settings) -> list[Channel]:
@@ -42,8 +42,8 @@ def composer(settings: Settings) -> Composer:
 class Alerting:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stopping: Callable[[], bool]) -> None:
         self._database, self._clock, self._stopping = database, clock, stopping
-        self._channels, self._next_look = channels(settings), clock()
-        watch = Triggers(
+        self._channels, self._next_check = channels(settings), clock()
+        triggers = Triggers(
             composer(settings),
             [channel.name for channel in self._channels],
             settings.tone_tool_names[0],
@@ -51,16 +51,16 @@ class Alerting:
             settings.brief_at,
             started=clock(),
         )
-        looks = {"portal": watch.for_portals, "spike": watch.for_spikes, "brief": watch.for_brief}
-        self._looks = [look for name, look in looks.items() if name in listed(settings.alerts)]
+        checks = {"portal": triggers.for_portals, "spike": triggers.for_spikes, "brief": triggers.for_brief}
+        self._checks = [check for name, check in checks.items() if name in listed(settings.alerts)]
 
-    def take_turn(self) -> None:
+    def run_due(self) -> None:
         with self._database.connection() as conn:
             try:
-                if self._clock() >= self._next_look:
-                    self._next_look = self._clock() + LOOK_EVERY
-                    for look in self._looks:
-                        look(conn, self._clock())
+                if self._clock() >= self._next_check:
+                    self._next_check = self._clock() + CHECK_EVERY
+                    for check in self._checks:
+                        check(conn, self._clock())
             finally:
                 # A fault in raising alerts must not hold back those already raised.
                 send_due(conn, self._channels, self._clock, self._stopping)

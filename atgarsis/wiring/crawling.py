@@ -57,14 +57,16 @@ class CrawlReport:
 
     @property
     def failures(self) -> dict[str, Text]:
-        failing = (each for each in self.outcomes if each.verdict.state is HealthState.FAILING)
+        failing = (each for each in self.outcomes if each.diagnosis.state is HealthState.FAILING)
         return {
-            each.portal: each.verdict.words for each in failing if each.verdict.reason is not FailureCode.INTERRUPTED
+            each.portal: each.diagnosis.words
+            for each in failing
+            if each.diagnosis.reason is not FailureCode.INTERRUPTED
         }
 
     @property
     def busy(self) -> list[str]:
-        return [each.portal for each in self.outcomes if each.verdict.reason is FailureCode.BUSY]
+        return [each.portal for each in self.outcomes if each.diagnosis.reason is FailureCode.BUSY]
 
     @property
     def stored(self) -> int:
@@ -138,12 +140,12 @@ class Crawling:
         self._settings, self._database, self._clock = settings, database, clock
         self._stop = stop or threading.Event()
 
-    def mirror_portals(self) -> None:
+    def store_portals(self) -> None:
         catalogue, enabled = load_portals(self._settings.home / "portals"), select_portals(self._settings)
         homes = dict.fromkeys(catalogue.broken, "") | {name: portal.home for name, portal in catalogue.portals.items()}
         names = {portal.name for portal in enabled.portals} | {outcome.portal for outcome in enabled.broken}
         with self._database.connection() as conn:
-            portals.mirror(conn, homes, names)
+            portals.replace_all(conn, homes, names)
 
     def prune_raw_pages(self) -> None:
         """Old records of crawls, and of sources that nothing leads to any more, go with them."""
@@ -153,8 +155,8 @@ class Crawling:
             raw_pages.prune(conn, _retention(self._settings), self._clock())
 
     def backfill(self) -> CrawlReport:
-        wanting = self._wanting_backfill(select_portals(self._settings).portals)
-        return self.crawl(CrawlKind.BACKFILL, PortalSelection(wanting, ())) if wanting else CrawlReport()
+        needing = self._needing_backfill(select_portals(self._settings).portals)
+        return self.crawl(CrawlKind.BACKFILL, PortalSelection(needing, ())) if needing else CrawlReport()
 
     def crawl(
         self,
@@ -163,14 +165,14 @@ class Crawling:
         since: date | None = None,
         on_progress: Callable[[CrawlProgress], None] | None = None,
     ) -> CrawlReport:
-        self.mirror_portals()
+        self.store_portals()
         job = self._plan(kind, selection.portals, since)
         report = CrawlReport((*launch(job, self._stop, on_progress), *selection.broken))
         for outcome in report.outcomes:
             if outcome.portal in report.failures and not outcome.run:
                 self._record_failure(outcome, job)
         free = [portal for portal in selection.portals if portal.name not in report.busy]
-        return replace(report, more=bool(self._wanting_backfill(free)))
+        return replace(report, more=bool(self._needing_backfill(free)))
 
     def add_article(self, url: str, public_only: bool = True) -> Message:
         """Says what happened, or raises UserError with why the article was not added."""
@@ -185,8 +187,8 @@ class Crawling:
                 return Message("The article is already stored.")
         job = replace(self._plan(CrawlKind.ARTICLE, [portal]), url=url, public_only=public_only)
         (outcome,) = launch(job, self._stop)
-        if outcome.verdict.reason or not outcome.run:
-            raise UserError("The article was not added. {reason}", reason=outcome.verdict.words)
+        if outcome.diagnosis.reason or not outcome.run:
+            raise UserError("The article was not added. {reason}", reason=outcome.diagnosis.words)
         if reason := str(outcome.run.detail):
             raise UserError(
                 "The article was not added. {reason}", reason=_NOT_AN_ARTICLE.get(reason) or FailureCode(reason).words
@@ -198,17 +200,17 @@ class Crawling:
     def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> CrawlJob:
         return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
 
-    def _wanting_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
+    def _needing_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
         with self._database.connection() as conn:
-            names = health.wanting_backfill(conn, [portal.name for portal in chosen])
+            names = health.needing_backfill(conn, [portal.name for portal in chosen])
         return tuple(portal for portal in chosen if portal.name in names)
 
     def _record_failure(self, outcome: PortalResult, job: CrawlJob) -> None:
         """For a portal whose crawl could not record it itself."""
-        name, verdict, now = outcome.portal, outcome.verdict, self._clock()
+        name, diagnosis, now = outcome.portal, outcome.diagnosis, self._clock()
         with self._database.connection() as conn, locks.attempt_lock(conn, portals.lock_name(name)) as free:
             if free:
                 left_open = [run for run in crawls.recent_runs(conn, name, 1) if not run.finished_at]
                 run = left_open[0] if left_open else crawls.begin(conn, name, job.kind, job.now)
-                crawls.save(conn, replace(run, finished_at=now, trouble=verdict.reason, detail=verdict.detail))
-                health.save_diagnosis(conn, name, verdict, now)
+                crawls.save(conn, replace(run, finished_at=now, trouble=diagnosis.reason, detail=diagnosis.detail))
+                health.save_diagnosis(conn, name, diagnosis, now)

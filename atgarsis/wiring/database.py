@@ -42,7 +42,7 @@ def database_address(settings: Settings) -> str:
     return settings.database_url.get_secret_value() if settings.database_url else PrivateServer(settings.home).url
 
 
-def revive_database(settings: Settings) -> None:
+def restart_private_server(settings: Settings) -> None:
     """Starts the private server again if it has died. An existing server is its operator's to restart."""
     if not settings.database_url:
         PrivateServer(settings.home).start()

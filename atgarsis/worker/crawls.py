@@ -24,14 +24,14 @@ log = logging.getLogger(__name__)
 
 JOBS = (RequestKind.CRAWL, RequestKind.ADD_ARTICLE)
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=4), timedelta(hours=1)
-BACKFILL_REST = 300
+BACKFILL_PAUSE = 300
 """Seconds."""
 
 
 class Crawls:
     def __init__(self, settings: Settings, database: Database, clock: Clock, stop: threading.Event) -> None:
         self._settings, self._database, self._clock, self._stop = settings, database, clock, stop
-        self._give_way = threading.Event()
+        self._interrupted = threading.Event()
         self._backfill_from = self._retry_from = 0.0
         self._unfinished: set[str] = set()
         """Portals whose crawl crashed, as all do on a full disk, or met a dying crawl's lock. They are tried soon."""
@@ -39,8 +39,8 @@ class Crawls:
         # A mistake in ATGARSIS_PORTALS is refused at the start.
         select_portals(settings)
 
-    def take_turn(self) -> None:
-        self._give_way.clear()
+    def run_due(self) -> None:
+        self._interrupted.clear()
         if self._stop.is_set():
             return
         with self._database.connection() as conn:
@@ -60,12 +60,12 @@ class Crawls:
         elif time.monotonic() >= self._backfill_from:
             self._backfill()
 
-    def give_way(self) -> None:
-        """Ends the scheduled crawl under way. It keeps what it has stored, and goes on at a later turn."""
-        self._give_way.set()
+    def interrupt(self) -> None:
+        """Ends the scheduled crawl under way. It keeps what it has stored, and goes on later."""
+        self._interrupted.set()
 
     def _record(self, job: Job, kind: CrawlKind) -> None:
-        schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._give_way))
+        schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._interrupted))
 
     def _do(self, request: WorkRequest) -> Message:
         if request.job is RequestKind.CRAWL:
@@ -78,14 +78,14 @@ class Crawls:
             raise
 
     def _backfill(self) -> None:
-        report = self._crawling(self._give_way).backfill()
+        report = self._crawling(self._interrupted).backfill()
         if not report.more:
-            self._backfill_from = time.monotonic() + BACKFILL_REST
+            self._backfill_from = time.monotonic() + BACKFILL_PAUSE
         self._unfinished.update(_crashed(report))
 
     def _retry(self) -> None:
         names = sorted(self._unfinished)
-        schedule.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._give_way))
+        schedule.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._interrupted))
         pause = back_off(self._failed_retries + 1, FIRST_RETRY, LONGEST_RETRY)
         self._retry_from = time.monotonic() + pause.total_seconds()
         self._failed_retries = self._failed_retries + 1 if self._unfinished else 0
@@ -126,4 +126,4 @@ class Crawls:
 
 
 def _crashed(report: CrawlReport) -> list[str]:
-    return [outcome.portal for outcome in report.outcomes if outcome.verdict.reason is FailureCode.CRASHED]
+    return [outcome.portal for outcome in report.outcomes if outcome.diagnosis.reason is FailureCode.CRASHED]

@@ -13,7 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.alerts import Alerting
-from atgarsis.wiring.database import revive_database
+from atgarsis.wiring.database import restart_private_server
 from atgarsis.worker import crawls
 from atgarsis.worker.maintenance import Maintenance
 from atgarsis.worker.requests import answer
@@ -44,39 +44,41 @@ class Worker:
         self._stop = threading.Event()
         self._scorer = Scorer(settings, clock)
         self._crawls = crawls.Crawls(settings, database, clock, self._stop)
-        self._chores = Maintenance(settings, database, clock, self._stop)
+        self._maintenance = Maintenance(settings, database, clock, self._stop)
         self._batch_began = time.monotonic()
-        self._complaints: dict[str, Text] = {}
+        self._errors: dict[str, Text] = {}
 
     def run(self) -> None:
         """Until `stop` or KeyboardInterrupt."""
-        # A turn that comes while the last is still running is skipped, as it should be, with a warning.
+        # A run that comes while the last is still running is skipped, as it should be, with a warning.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
         for name, job, seconds in self._jobs():
-            scheduler.add_job(self._survive, "interval", [name, job], seconds=seconds, next_run_time=datetime.now(UTC))
+            scheduler.add_job(
+                self._run_logging_errors, "interval", [name, job], seconds=seconds, next_run_time=datetime.now(UTC)
+            )
         scheduler.start()
         log.info("The worker is running. Tone: %s.", ", ".join(self._settings.tone_tool_names))
         try:
             while not self._stop.is_set():
-                if not self._survive("scoring", self._score):
+                if not self._run_logging_errors("scoring", self._score):
                     self._stop.wait(TICK)
         finally:
             self.stop()
             scheduler.shutdown()
             with suppress(DatabaseDown), self._database.connection() as conn:
-                runs.sign_off(conn, self._name)
+                runs.remove_heartbeat(conn, self._name)
 
     def stop(self) -> None:
         self._stop.set()
-        self._crawls.give_way()
+        self._crawls.interrupt()
 
     def _jobs(self) -> list[tuple[str, Callable[[], object], int]]:
         return [
             ("database", self._watch_database, TICK),
-            ("heartbeat", self._beat, TICK),
-            ("crawling", lambda: self._alone("crawling", self._crawls.take_turn), TICK),
-            ("chores", lambda: self._alone("chores", self._chores.take_turn), 2 * TICK),
+            ("heartbeat", self._send_heartbeat, TICK),
+            ("crawling", lambda: self._run_exclusively("crawling", self._crawls.run_due), TICK),
+            ("maintenance", lambda: self._run_exclusively("maintenance", self._maintenance.run_due), 2 * TICK),
             *self._alert_jobs(),
         ]
 
@@ -84,16 +86,16 @@ class Worker:
         if not (self._settings.mail_to or self._settings.webhook_url):
             return []
         alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
-        return [("alerts", lambda: self._alone("alerts", alerting.take_turn), 5)]
+        return [("alerts", lambda: self._run_exclusively("alerts", alerting.run_due), 5)]
 
     def _watch_database(self) -> None:
-        revive_database(self._settings)
+        restart_private_server(self._settings)
         if not self._settings.database_url and PrivateServer(self._settings.home).has_no_room():
             raise UserError("{reason}", reason=NO_ROOM)
 
     def _score(self) -> bool:
         self._batch_began = time.monotonic()
-        self._alone("validating", self._answer_validation)
+        self._run_exclusively("validating", self._answer_validation)
         with self._database.connection() as conn:
             return bool(self._scorer.step(conn))
 
@@ -111,47 +113,47 @@ class Worker:
         with self._database.connection() as conn:
             return score_coded(conn, self._scorer.tools)
 
-    def _beat(self) -> None:
-        troubles = self._scorer.troubles.values()
-        tools = Message("{troubles: }", troubles=troubles) if troubles else ""
-        self._complain("tone", tools)
-        trouble = self._complaints.get("scoring")
+    def _send_heartbeat(self) -> None:
+        tool_errors = self._scorer.troubles.values()
+        tools = Message("{errors: }", errors=tool_errors) if tool_errors else ""
+        self._log_new_error("tone", tools)
+        error = self._errors.get("scoring")
         if time.monotonic() - self._batch_began > STUCK_MINUTES * 60:
-            trouble = Message("One batch has taken over {minutes} minutes.", minutes=STUCK_MINUTES)
+            error = Message("One batch has taken over {minutes} minutes.", minutes=STUCK_MINUTES)
         with self._database.connection() as conn:
-            runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or trouble or None))
+            runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or error or None))
             maintenance.forget_silent_workers(conn, self._clock())
             if requests.waiting(conn, crawls.JOBS):
-                self._crawls.give_way()
+                self._crawls.interrupt()
 
-    def _alone(self, name: str, job: Callable[[], object]) -> None:
+    def _run_exclusively(self, name: str, job: Callable[[], object]) -> None:
         """Of several workers, one at a time does this."""
         with self._database.connection() as conn, attempt_lock(conn, f"worker {name}") as ours:
             if ours:
                 job()
 
-    def _survive(self, name: str, job: Callable[[], object]) -> object:
-        """No failure ends the worker: the job has another turn."""
+    def _run_logging_errors(self, name: str, job: Callable[[], object]) -> object:
+        """No failure ends the worker: the job runs again."""
         try:
             outcome = job()
         except Stopped:
             return None
         except DatabaseDown as error:
-            self._complain(
+            self._log_new_error(
                 name, Message("The database is not available: {reason}", reason=" ".join(str(error).split()))
             )
         except Exception as error:
             expected = isinstance(error, UserError | OSError)
-            complaint = message_of(error) if expected else Message("It failed: {error}", error=repr(error)[:300])
-            self._complain(name, complaint, unexpected=not expected)
+            message = message_of(error) if expected else Message("It failed: {error}", error=repr(error)[:300])
+            self._log_new_error(name, message, unexpected=not expected)
         else:
-            self._complain(name, "")
+            self._log_new_error(name, "")
             return outcome
         self._stop.wait(TICK)
         return None
 
-    def _complain(self, name: str, complaint: Text, unexpected: bool = False) -> None:
-        """Logs a fault when it begins, not at every turn."""
-        if complaint and complaint != self._complaints.get(name):
-            log.error("%s: %s", name.capitalize(), complaint, exc_info=unexpected)
-        self._complaints[name] = complaint
+    def _log_new_error(self, name: str, message: Text, unexpected: bool = False) -> None:
+        """Logs a fault when it begins, not at every run."""
+        if message and message != self._errors.get(name):
+            log.error("%s: %s", name.capitalize(), message, exc_info=unexpected)
+        self._errors[name] = message

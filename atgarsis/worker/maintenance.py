@@ -18,7 +18,7 @@ from store.scoring import backlog
 from store.worker import runs
 from store.worker.runs import Job
 
-PATIENCE = timedelta(hours=2)
+LONGEST_WAIT_FOR_SCORING = timedelta(hours=2)
 """The tables wait for the night's articles to be scored, but a backfill can take days."""
 RETRY_AFTER = timedelta(hours=1)
 RUNS_KEPT = timedelta(days=180)
@@ -34,7 +34,7 @@ class Maintenance:
         if (folder := settings.export_folder) and not settings.demo:
             self._work[Job.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
 
-    def take_turn(self) -> None:
+    def run_due(self) -> None:
         for job, work in self._work.items():
             with self._database.connection() as conn:
                 due = self._is_due(conn, job)
@@ -47,7 +47,7 @@ class Maintenance:
             return False
         if last and last.started_at.timestamp() >= night.finished_at.timestamp():
             return bool(last.error) and schedule.interval_is_over(last, RETRY_AFTER, now)
-        if job != Job.EXPORT or schedule.interval_is_over(night, PATIENCE, now):
+        if job != Job.EXPORT or schedule.interval_is_over(night, LONGEST_WAIT_FOR_SCORING, now):
             return True
         return not backlog.backlog(conn, self._settings.tone_tool_names[0])
 
@@ -63,8 +63,8 @@ class Maintenance:
             retry_set_aside(conn)
 
     def _back_up(self) -> None:
-        def unless_stopped() -> None:
+        def raise_if_stopped() -> None:
             if self._stop.is_set():
                 raise schedule.Stopped
 
-        backups.back_up_nightly(self._settings, self._database.url, self._clock(), unless_stopped)
+        backups.back_up_nightly(self._settings, self._database.url, self._clock(), raise_if_stopped)

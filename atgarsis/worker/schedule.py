@@ -44,10 +44,10 @@ def record(database: Database, job: Job, clock: Clock, work: Callable[[], object
 
 
 def attempt(name: str, work: Callable[[], object]) -> tuple[Text, bool]:
-    """What the work said, and whether it failed. Only a stop or a lost database leaves it to be done again."""
+    """What the work outcome, and whether it failed. Only a stop or a lost database leaves it to be done again."""
     try:
-        said = work()
-        return said if isinstance(said, Message) else "", False
+        outcome = work()
+        return outcome if isinstance(outcome, Message) else "", False
     except (Stopped, DatabaseDown):
         raise
     except (UserError, OSError) as error:

@@ -24,7 +24,7 @@ from store.errors import Message, Text
 from store.records import Clock
 
 ROBOTS_NAME = "Atgarsis"
-_PASSING = {FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.SERVER_ERROR, FailureCode.RATE_LIMITED}
+_TRANSIENT = {FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.SERVER_ERROR, FailureCode.RATE_LIMITED}
 _STATUSES = dict.fromkeys((401, 402, 403, 451), FailureCode.BLOCKED) | {
     408: FailureCode.SERVER_ERROR,
     429: FailureCode.RATE_LIMITED,
@@ -63,7 +63,7 @@ class HttpClient:
     ) -> None:
         self.portal, self.limiter = portal, limiter
         self.robots_files: dict[str, RobotsFile] = {}
-        self.on_demand: Callable[[], Awaitable[None]] | None = None
+        self.on_limits_changed: Callable[[], Awaitable[None]] | None = None
         """Called when the portal has asked for something that must outlive a killed crawl."""
         self._network, self._clock, self._public_only = network, clock, public_only
         self._rules: dict[str, Protego | FetchFailed] = {}
@@ -88,21 +88,21 @@ class HttpClient:
                 except FetchFailed as failure:
                     self._rules[origin] = failure
         if isinstance(rules := self._rules[origin], FetchFailed):
-            raise FetchFailed(rules.trouble, rules.detail)
+            raise FetchFailed(rules.code, rules.detail)
         return rules
 
     def forget_rules(self) -> None:
         self._rules.clear()
 
     async def _read_rules(self, origin: str) -> Protego:
-        kept = self.robots_files.get(origin)
+        cached = self.robots_files.get(origin)
         # Under a long Crawl-delay, reading it anew would use up each short crawl.
         still_good = timedelta(seconds=min(100 * self.limiter.delay, 24 * 3600) if self.limiter.delay > 10 else 0)
-        if not kept or not timedelta() <= self._clock() - kept.read_at < still_good:
-            kept = self.robots_files[origin] = RobotsFile(await self._robots_text(origin), self._clock())
-        rules = Protego.parse(kept.text)
+        if not cached or not timedelta() <= self._clock() - cached.read_at < still_good:
+            cached = self.robots_files[origin] = RobotsFile(await self._robots_text(origin), self._clock())
+        rules = Protego.parse(cached.text)
         self.limiter.obey(rules.crawl_delay(ROBOTS_NAME) or 0)
-        await self._pass_on_demand()
+        await self._notify_limits_changed()
         return rules
 
     async def _robots_text(self, origin: str) -> str:
@@ -110,9 +110,9 @@ class HttpClient:
             response = await self._follow(f"{origin}/robots.txt", PAGE, {}, by_robots=False)
         except FetchFailed as failure:
             # As RFC 9309 has it: a file that is absent or withheld sets no rules, one that fails forbids everything.
-            if failure.trouble in (FailureCode.GONE, FailureCode.BLOCKED):
+            if failure.code in (FailureCode.GONE, FailureCode.BLOCKED):
                 return ""
-            if failure.trouble in (FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.PRIVATE_ADDRESS):
+            if failure.code in (FailureCode.UNREACHABLE, FailureCode.TIMEOUT, FailureCode.PRIVATE_ADDRESS):
                 raise
             raise FetchFailed(FailureCode.ROBOTS_UNREADABLE, failure.detail) from None
         return response.body[: limits.ROBOTS_BYTES].decode("utf-8-sig", "replace").replace("\0", "")
@@ -141,36 +141,34 @@ class HttpClient:
                 await on_redirect(request.url)
             if by_robots and not (await self.rules(request.url)).can_fetch(request.url, ROBOTS_NAME):
                 raise FetchFailed(FailureCode.ROBOTS_FORBIDS, request.url)
-            response = await self._persist(request, allowance)
+            response = await self._send_with_retries(request, allowance)
             if response.status < 300 or (response.status == 304 and headers):
                 return response
             if not (target := response.headers.get("Location") or b""):
                 raise FetchFailed(FailureCode.SERVER_ERROR, f"HTTP {response.status}")
         raise FetchFailed(FailureCode.REDIRECT_LOOP, url)
 
-    async def _persist(self, request: Request, allowance: DownloadLimits) -> Response:
+    async def _send_with_retries(self, request: Request, allowance: DownloadLimits) -> Response:
         tries, timeouts, successes = 0.0, 0, self.limiter.successes
         while True:
             try:
                 return await self._send(request.copy())
             except FetchFailed as failure:
                 # While other pages get through, a refusal for rate only shows that the pace is still being found.
-                tries += (
-                    0.4 if failure.trouble is FailureCode.RATE_LIMITED and self.limiter.successes > successes else 1
-                )
-                timeouts, successes = timeouts + (failure.trouble is FailureCode.TIMEOUT), self.limiter.successes
-                if failure.trouble not in _PASSING or tries >= limits.TRIES or timeouts >= allowance.timeouts:
+                tries += 0.4 if failure.code is FailureCode.RATE_LIMITED and self.limiter.successes > successes else 1
+                timeouts, successes = timeouts + (failure.code is FailureCode.TIMEOUT), self.limiter.successes
+                if failure.code not in _TRANSIENT or tries >= limits.TRIES or timeouts >= allowance.timeouts:
                     raise
-            await self._pass_on_demand()
+            await self._notify_limits_changed()
             await asyncio.sleep(tries / 2)
 
     async def _send(self, request: Request) -> Response:
-        async with self.limiter.turn():
+        async with self.limiter.acquire():
             try:
                 response = await self._download(request)
-                self._judge(response)
+                self._raise_for_status(response)
             except FetchFailed as failure:
-                if failure.trouble in {*_PASSING, FailureCode.BLOCKED}:
+                if failure.code in {*_TRANSIENT, FailureCode.BLOCKED}:
                     self.limiter.failed()
                 raise
             self.limiter.succeeded()
@@ -204,20 +202,18 @@ class HttpClient:
             if not may_connect(address, home):
                 raise FetchFailed(FailureCode.PRIVATE_ADDRESS, origin_of(url))
 
-    def _judge(self, response: Response) -> None:
+    def _raise_for_status(self, response: Response) -> None:
         if response.status < 400:
             return
-        trouble = _STATUSES.get(
-            response.status, FailureCode.SERVER_ERROR if response.status >= 500 else FailureCode.GONE
-        )
+        code = _STATUSES.get(response.status, FailureCode.SERVER_ERROR if response.status >= 500 else FailureCode.GONE)
         seconds = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"), self._clock())
-        if trouble is FailureCode.RATE_LIMITED or (seconds is not None and trouble is not FailureCode.GONE):
+        if code is FailureCode.RATE_LIMITED or (seconds is not None and code is not FailureCode.GONE):
             self.limiter.throttle(seconds)
-        raise FetchFailed(trouble, f"HTTP {response.status}")
+        raise FetchFailed(code, f"HTTP {response.status}")
 
-    async def _pass_on_demand(self) -> None:
-        if self.on_demand:
-            await self.on_demand()
+    async def _notify_limits_changed(self) -> None:
+        if self.on_limits_changed:
+            await self.on_limits_changed()
 
 
 def retry_after(value: str, now: datetime) -> float | None:

@@ -25,14 +25,14 @@ class PortalDown(CrawlFailure):
 class RateLimiter:
     """With a delay, requests go one at a time and the delay counts from each answer: a slow portal gets fewer."""
 
-    def __init__(self, delay: float, rest: RateLimitState, deadline: float) -> None:
+    def __init__(self, delay: float, state: RateLimitState, deadline: float) -> None:
         now = time.monotonic()
         self.requests = self.successes = 0
         self._own_delay = self._asked_delay = delay
-        self._earlier_delay = rest.delay
+        self._earlier_delay = state.delay
         self._deadline = deadline
-        self._last_answer = now - min(rest.since_request, _DAY)
-        self._paused_until = now + rest.pause
+        self._last_answer = now - min(state.since_request, _DAY)
+        self._paused_until = now + state.pause
         self._failures = 0
         self._throttled_gap = 0.0
         self._queue = asyncio.Lock()
@@ -42,7 +42,7 @@ class RateLimiter:
         return max(self._asked_delay, self._earlier_delay)
 
     @property
-    def rest(self) -> RateLimitState:
+    def state(self) -> RateLimitState:
         now = time.monotonic()
         return RateLimitState(self.delay, now - self._last_answer, max(0, self._paused_until - now))
 
@@ -70,7 +70,7 @@ class RateLimiter:
         self._paused_until = max(self._paused_until, now + min(seconds, limits.LONGEST_PAUSE_SECONDS))
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def acquire(self) -> AsyncIterator[None]:
         async with self._queue:
             await self._wait()
             if self._gap():

@@ -13,7 +13,7 @@ from crawler.fetching.client import Network
 _MIDDLEWARES = ("defaultheaders.DefaultHeadersMiddleware", "httpcompression.HttpCompressionMiddleware")
 _HTTP = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
 
-# Redirects, retries, robots.txt and delays are the visitor's: Scrapy's own ignore Crawl-delay and Retry-After, take a
+# Redirects, retries, robots.txt and delays are HttpClient's: Scrapy's own ignore Crawl-delay and Retry-After, take a
 # failing robots.txt for permission, and follow redirects to private addresses.
 SETTINGS: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES_BASE": {f"scrapy.downloadermiddlewares.{name}": 1 for name in _MIDDLEWARES},

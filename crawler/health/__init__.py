@@ -1,1 +1,1 @@
-"""Judging a finished crawl: the portal's health, and the days that it covered."""
+"""Assessing a finished crawl: the portal's health, and the days that it covered."""

@@ -35,12 +35,12 @@ class History:
 
 
 def diagnose(portal: Portal, survey: Survey, history: History) -> Diagnosis:
-    if verdict := judge_sources(survey):
-        return verdict
+    if diagnosis := source_failure(survey):
+        return diagnosis
     if detail := _pages_collapsed(history) or _volume_collapsed(history):
         return Diagnosis(HealthState.FAILING, FailureCode.YIELD_COLLAPSED, detail)
-    if verdict := doubt_sources(portal, survey):
-        return verdict
+    if diagnosis := source_warning(portal, survey):
+        return diagnosis
     latest = next((run for run in history.runs if run.stored), None)
     if latest and latest.fallback > latest.stored / 2:
         return Diagnosis(
@@ -53,26 +53,26 @@ def diagnose(portal: Portal, survey: Survey, history: History) -> Diagnosis:
     return Diagnosis(HealthState.OK)
 
 
-def judge_sources(survey: Survey) -> Diagnosis | None:
+def source_failure(survey: Survey) -> Diagnosis | None:
     """The failure of a portal that has no source left."""
     lists_articles = any(source.entries and not source.fault for source in survey.sources.values())
     if not survey.complete or lists_articles or survey.unread or survey.out_of_window:
         return None
     faults = {source.fault: source.url for source in reversed(survey.sources.values())}
-    for trouble in (
+    for code in (
         FailureCode.BLOCKED,
         FailureCode.ROBOTS_FORBIDS,
         FailureCode.TIMEOUT,
         FailureCode.SERVER_ERROR,
         FailureCode.UNREACHABLE,
     ):
-        if trouble in faults:
-            return Diagnosis(HealthState.FAILING, trouble, faults[trouble].removesuffix("#links"))
+        if code in faults:
+            return Diagnosis(HealthState.FAILING, code, faults[code].removesuffix("#links"))
     detail = ", ".join(f"{source.url}: {source.fault}" for source in survey.faulty[:3])
     return Diagnosis(HealthState.FAILING, FailureCode.NO_SOURCES, detail)
 
 
-def doubt_sources(portal: Portal, survey: Survey) -> Diagnosis | None:
+def source_warning(portal: Portal, survey: Survey) -> Diagnosis | None:
     """The warning for a portal that is crawled in spite of a source that fails or is frozen."""
     if faulty := survey.faulty:
         return Diagnosis(HealthState.DEGRADED, FailureCode.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")

@@ -7,7 +7,7 @@ from datetime import datetime
 from crawler.discovery.survey import Discovery, Survey, is_live
 from crawler.fetching.client import HttpClient
 from crawler.fetching.rate_limit import OutOfTime, RateLimiter
-from crawler.health.diagnosis import doubt_sources, judge_sources
+from crawler.health.diagnosis import source_failure, source_warning
 from crawler.job import PortalResult
 from crawler.portals.definition import Portal
 from crawler.run.fetch_results import FetchResult
@@ -62,8 +62,8 @@ class _Sample:
 
 
 async def check_portal(portal: Portal, context: CrawlContext, database: ThreadedConnection | None) -> PortalResult:
-    rest = await database(read_rate_limit, portal.name) if database else RateLimitState()
-    client = HttpClient(portal, context.network, RateLimiter(portal.delay, rest, context.deadline), context.clock)
+    state = await database(read_rate_limit, portal.name) if database else RateLimitState()
+    client = HttpClient(portal, context.network, RateLimiter(portal.delay, state, context.deadline), context.clock)
     sample, tried = _Sample(), list[FetchResult]()
     discovery = Discovery(context.job, client, sample, {}, context.clock)
     try:
@@ -72,31 +72,33 @@ async def check_portal(portal: Portal, context: CrawlContext, database: Threaded
         for page in sample.pages:
             if sum(bool(result.extracted) for result in tried) < _ARTICLES:
                 tried.append(await fetch_page(page, client, context))
-        verdict = _verdict(portal, discovery.survey, tried)
+        diagnosis = _diagnose(portal, discovery.survey, tried)
         if database:
             # The next crawl will not know when the last request was.
             await asyncio.sleep(min(client.limiter.delay, _LONGEST_HANDOVER))
     except CrawlFailure as failure:
-        verdict = Diagnosis(HealthState.FAILING, failure.trouble, failure.detail)
+        diagnosis = Diagnosis(HealthState.FAILING, failure.code, failure.detail)
     except (OutOfTime, asyncio.CancelledError):
-        verdict = Diagnosis(HealthState.FAILING, FailureCode.TIMEOUT, f"at a request every {client.limiter.delay:g} s")
-    findings = [*_sources(discovery.survey), *map(_article, tried)]
+        diagnosis = Diagnosis(
+            HealthState.FAILING, FailureCode.TIMEOUT, f"at a request every {client.limiter.delay:g} s"
+        )
+    notes = [*_sources(discovery.survey), *map(_article, tried)]
     if client.limiter.delay > portal.delay:
-        findings.insert(0, f"robots.txt asks for {client.limiter.delay:g} s between requests")
-    findings += (f"To change: {advice}." for advice in dict.fromkeys(_advice(portal, discovery.survey, tried, verdict)))
-    return PortalResult(portal.name, verdict, findings=tuple(findings))
+        notes.insert(0, f"robots.txt asks for {client.limiter.delay:g} s between requests")
+    notes += (f"To change: {advice}." for advice in dict.fromkeys(_advice(portal, discovery.survey, tried, diagnosis)))
+    return PortalResult(portal.name, diagnosis, notes=tuple(notes))
 
 
-def _verdict(portal: Portal, survey: Survey, tried: Sequence[FetchResult]) -> Diagnosis:
+def _diagnose(portal: Portal, survey: Survey, tried: Sequence[FetchResult]) -> Diagnosis:
     articles = [result.extracted for result in tried if result.extracted]
-    if verdict := judge_sources(survey):
-        return verdict
+    if diagnosis := source_failure(survey):
+        return diagnosis
     if not articles:
-        trouble = next((result.error for result in tried if result.error), FailureCode.YIELD_COLLAPSED)
-        return Diagnosis(HealthState.FAILING, trouble, f"none of {len(tried)} pages gave an article")
+        code = next((result.error for result in tried if result.error), FailureCode.YIELD_COLLAPSED)
+        return Diagnosis(HealthState.FAILING, code, f"none of {len(tried)} pages gave an article")
     if any(article.fallback for article in articles):
         return Diagnosis(HealthState.DEGRADED, FailureCode.RULES_STALE)
-    return doubt_sources(portal, survey) or Diagnosis(HealthState.OK)
+    return source_warning(portal, survey) or Diagnosis(HealthState.OK)
 
 
 def _sources(survey: Survey) -> Iterator[str]:
@@ -126,9 +128,9 @@ def _article(result: FetchResult) -> str:
     return f"article {result.page.url}: “{article.title}”, {', '.join(facts)}"
 
 
-def _advice(portal: Portal, survey: Survey, tried: Sequence[FetchResult], verdict: Diagnosis) -> Iterator[str]:
-    causes = [verdict.reason, *(result.page.reason for result in tried)]
-    yield from (_ADVICE[cause] for cause in causes if cause in _ADVICE and verdict.state is not HealthState.OK)
+def _advice(portal: Portal, survey: Survey, tried: Sequence[FetchResult], diagnosis: Diagnosis) -> Iterator[str]:
+    causes = [diagnosis.reason, *(result.page.reason for result in tried)]
+    yield from (_ADVICE[cause] for cause in causes if cause in _ADVICE and diagnosis.state is not HealthState.OK)
     for key, kind, named in (
         ("feeds", SourceKind.FEED, portal.feeds),
         ("sitemaps", SourceKind.SITEMAP, portal.sitemaps),

@@ -28,8 +28,8 @@ from store.records import Article
 _STILL_GROWING = timedelta(hours=6)
 _SECOND_LOOK = timedelta(days=1)
 _FURTHER_LOOKS = (timedelta(days=1), timedelta(days=7))
-_LONGEST_REST = timedelta(days=7)
-_LASTING = {
+_LONGEST_RETRY = timedelta(days=7)
+_PERMANENT = {
     FailureCode.OFF_PORTAL,
     FailureCode.PRIVATE_ADDRESS,
     FailureCode.TOO_LARGE,
@@ -49,17 +49,17 @@ class FetchResult:
     error: FailureCode | None = None
 
 
-def failed(page: FrontierPage, trouble: FailureCode, now: datetime) -> FetchResult:
-    if trouble in _LASTING | _OF_THE_PAGE:
+def failed(page: FrontierPage, code: FailureCode, now: datetime) -> FetchResult:
+    if code in _PERMANENT | _OF_THE_PAGE:
         # A feed or a news sitemap can be ahead of the portal's own cache.
-        final = trouble in _LASTING or (trouble is FailureCode.GONE and page.priority not in FRESH)
-        return skipped(page, trouble, final, now)
+        final = code in _PERMANENT or (code is FailureCode.GONE and page.priority not in FRESH)
+        return skipped(page, code, final, now)
     attempts = min(page.attempts + 1, 1000)
     if page.state is not PageState.WAITING and attempts > limits.TRIES:
-        return FetchResult(replace(page, due_at=None), error=trouble)
-    reason = trouble if page.state is PageState.WAITING else page.reason
-    due_at = now + back_off(attempts, limits.FIRST_RETRY, _LONGEST_REST)
-    return FetchResult(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=trouble)
+        return FetchResult(replace(page, due_at=None), error=code)
+    reason = code if page.state is PageState.WAITING else page.reason
+    due_at = now + back_off(attempts, limits.FIRST_RETRY, _LONGEST_RETRY)
+    return FetchResult(replace(page, reason=reason, attempts=attempts, due_at=due_at), error=code)
 
 
 def read(page: FrontierPage, outcome: Extracted | Skipped | None, raw: RawPage, job: CrawlJob) -> FetchResult:
@@ -75,15 +75,15 @@ def read(page: FrontierPage, outcome: Extracted | Skipped | None, raw: RawPage, 
         return result if page.state is PageState.STORED else replace(result, raw=raw)
     published, first_time = outcome.article.published, page.state is not PageState.STORED
     too_old = published < job.since and page.priority is not Priority.FEED
-    settled = replace(page, dated=published, reason=TOO_OLD if too_old else None, attempts=0, due_at=None)
+    fetched = replace(page, dated=published, reason=TOO_OLD if too_old else None, attempts=0, due_at=None)
     if not first_time and outcome.article.paywalled:
         # A story that has gone behind the paywall since keeps its full text.
-        return FetchResult(settled)
+        return FetchResult(fetched)
     if first_time and job.floor and published < job.floor:
-        put_back = replace(settled, state=PageState.WAITING, priority=Priority.ARCHIVE, reason=TOO_OLD)
+        put_back = replace(fetched, state=PageState.WAITING, priority=Priority.ARCHIVE, reason=TOO_OLD)
         return FetchResult(put_back, skipped=TOO_OLD)
     due_at = now + _SECOND_LOOK if first_time and now - published < _STILL_GROWING else None
-    return FetchResult(replace(settled, state=PageState.STORED, due_at=due_at), outcome, raw)
+    return FetchResult(replace(fetched, state=PageState.STORED, due_at=due_at), outcome, raw)
 
 
 def skipped(page: FrontierPage, reason: str, final: bool, now: datetime) -> FetchResult:
@@ -116,12 +116,12 @@ def _record(conn: Connection, run: CrawlRun, results: Sequence[FetchResult], now
     frontier.save(conn, run.portal, [result.page for result in results])
     raw_pages.keep(conn, run.portal, [result.raw for result in results if result.raw and result.raw.packed])
     extracted = _by_key(conn, run, {result.page.key: result.extracted for result in results if result.extracted})
-    admitted = (
+    saved = (
         ingest_articles(conn, [replace(each.article, key=key) for key, each in extracted.items()], now)
         if extracted
         else []
     )
-    outcomes = [admission.outcome for admission in admitted]
+    outcomes = [each.outcome for each in saved]
     counted = replace(
         run,
         stored=run.stored + outcomes.count(SaveOutcome.NEW),
@@ -147,17 +147,17 @@ def _by_key(conn: Connection, run: CrawlRun, by_page: dict[str, Extracted]) -> d
 def _renamed(conn: Connection, run: CrawlRun, fetched: Sequence[Article]) -> dict[str, str]:
     """The earlier keys of articles with no id: only the words of the slug differ, and not the time or the text."""
 
-    def trace(key: str, published: datetime) -> tuple[object, ...]:
+    def signature(key: str, published: datetime) -> tuple[object, ...]:
         return key.rpartition("/")[0], *re.findall(r"\d+", key), published.timestamp()
 
     earlier = defaultdict(list)
     for key, published in frontier.stored_before(
         conn, run.portal, {each.published for each in fetched}, run.started_at
     ):
-        earlier[trace(key, published)].append(key)
+        earlier[signature(key, published)].append(key)
     renamed = {}
     for article in fetched:
-        if (keys := earlier[trace(article.key, article.published)]) and article.key not in keys:
+        if (keys := earlier[signature(article.key, article.published)]) and article.key not in keys:
             for key, old in articles.by_keys(conn, keys).items():
                 if one_line(old.article.text) == one_line(article.text):
                     renamed[article.key] = key

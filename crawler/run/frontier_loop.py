@@ -28,7 +28,7 @@ from store.news.identity import clean_url
 from store.postgres.connection import Connection
 from store.records import Clock
 
-_LANES = 6
+_FETCHERS = 6
 _BATCH = 200
 _WRITE_PAGES, _WRITE_SECONDS = 50, 1.0
 _GIVE_UP_PAGES, _GIVE_UP_SECONDS = 20, 60
@@ -53,7 +53,7 @@ async def fetch_page(
     try:
         response = await _get_article(page.url, client, on_redirect)
     except FetchFailed as failure:
-        return fetch_results.failed(page, failure.trouble, context.clock())
+        return fetch_results.failed(page, failure.code, context.clock())
     now, job, portal = context.clock(), context.job, client.portal
     if portal.key(response.url) == portal.key(portal.home):
         return fetch_results.skipped(page, SkipReason.SOFT_404, final=False, now=now)
@@ -71,7 +71,7 @@ async def _get_article(url: str, client: HttpClient, on_redirect: OnRedirect | N
         return await client.get(url, on_redirect=on_redirect)
     except FetchFailed as failure:
         # A robots.txt often forbids tracking parameters, and not the article.
-        if failure.trouble is FailureCode.ROBOTS_FORBIDS and clean_url(url) != url:
+        if failure.code is FailureCode.ROBOTS_FORBIDS and clean_url(url) != url:
             return await client.get(clean_url(url), on_redirect=on_redirect)
         raise
 
@@ -146,21 +146,21 @@ class FrontierLoop:
         queue = iter(pages)
         if not self._failures:
             self._last_good = time.monotonic()
-        lanes = [asyncio.create_task(self._lane(queue)) for _ in pages[:_LANES]]
+        fetchers = [asyncio.create_task(self._fetch_from(queue)) for _ in pages[:_FETCHERS]]
         try:
-            # A lane that stops lets the others finish the pages they have in hand, and one that hangs holds up none.
-            while lanes and (await asyncio.wait(lanes, timeout=_WRITE_SECONDS))[1]:
+            # A fetcher that stops lets the others finish the pages they have in hand, and one that hangs holds up none.
+            while fetchers and (await asyncio.wait(fetchers, timeout=_WRITE_SECONDS))[1]:
                 await self._write()
         finally:
-            for lane in lanes:
-                lane.cancel()
+            for fetcher in fetchers:
+                fetcher.cancel()
             await self._write()
-        await asyncio.gather(*lanes)
+        await asyncio.gather(*fetchers)
 
-    async def _lane(self, queue: Iterator[FrontierPage]) -> None:
+    async def _fetch_from(self, queue: Iterator[FrontierPage]) -> None:
         try:
             for page in queue:
-                await self._take(await self._fetch_one(page))
+                await self._collect(await self._fetch_one(page))
         except Exception:
             list(queue)
             raise
@@ -177,7 +177,7 @@ class FrontierLoop:
         except _AlreadyStored as found:
             return FetchResult(replace(page, state=PageState.STORED, dated=found.args[0], reason=None, due_at=None))
 
-    async def _take(self, result: FetchResult) -> None:
+    async def _collect(self, result: FetchResult) -> None:
         self._unwritten.append(result)
         self.visited += 1
         self.met_old_pages |= result.page.reason == TOO_OLD

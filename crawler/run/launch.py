@@ -14,7 +14,7 @@ from store.errors import Message
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 60
+_GRACE_SECONDS = 60
 """Past the job's own time."""
 _STOPPING_SECONDS = 5
 
@@ -41,18 +41,18 @@ def launch(
             ended.set()
             child.stop(_STOPPING_SECONDS)
         stderr.seek(0)
-        said = stderr.read(100_000).decode(errors="replace").strip()
-    if said:
-        log.info("The crawl's process said:\n%s", said)
-    cause = said.rpartition("\n")[2][:300] or Message("exit code {number}", number=child.returncode)
-    silent = Diagnosis(
+        printed = stderr.read(100_000).decode(errors="replace").strip()
+    if printed:
+        log.info("The crawl's process said:\n%s", printed)
+    cause = printed.rpartition("\n")[2][:300] or Message("exit code {number}", number=child.returncode)
+    unanswered = Diagnosis(
         HealthState.FAILING, *((FailureCode.INTERRUPTED, "") if stop.is_set() else (FailureCode.CRASHED, cause))
     )
-    return [outcomes.get(portal.name) or PortalResult(portal.name, silent) for portal in job.portals]
+    return [outcomes.get(portal.name) or PortalResult(portal.name, unanswered) for portal in job.portals]
 
 
 def _watch(child: pipes.Child, job: CrawlJob, stop: threading.Event, ended: threading.Event) -> None:
-    overdue = time.monotonic() + job.seconds + _PATIENCE_SECONDS
+    overdue = time.monotonic() + job.seconds + _GRACE_SECONDS
     while not ended.wait(0.1):
         if stop.is_set() or time.monotonic() > overdue:
             child.ask_to_stop()

@@ -1,4 +1,4 @@
-"""One crawl of one portal, under its lock, from robots.txt to the verdict on its health."""
+"""One crawl of one portal, under its lock, from robots.txt to the diagnosis of its health."""
 
 import asyncio
 import logging
@@ -58,7 +58,7 @@ class _PortalCrawl:
             if self._job.url:
                 run.trouble = FailureCode.TIMEOUT
         except CrawlFailure as failure:
-            run.trouble, run.detail = failure.trouble, failure.detail
+            run.trouble, run.detail = failure.code, failure.detail
         except asyncio.CancelledError:
             run.trouble, stopped = FailureCode.INTERRUPTED, True
         except DatabaseDown:
@@ -67,24 +67,24 @@ class _PortalCrawl:
             log.exception("The crawl of %s crashed", self._portal)
             run.trouble, run.detail = FailureCode.CRASHED, repr(error)[:300]
         run.finished_at = self._context.clock()
-        await self._database(self._remember, last=True)
+        await self._database(self._save_limits, last=True)
         if stopped or self._job.url:
             await self._database(crawls.save, run)
-            verdict = Diagnosis(HealthState.FAILING if run.trouble else HealthState.OK, run.trouble, run.detail)
+            diagnosis = Diagnosis(HealthState.FAILING if run.trouble else HealthState.OK, run.trouble, run.detail)
         else:
-            verdict = await self._database(self._conclude)
-        return PortalResult(self._portal, verdict, run)
+            diagnosis = await self._database(self._save_outcome)
+        return PortalResult(self._portal, diagnosis, run)
 
     async def _work(self) -> None:
         job, client, loop = self._job, self._client, self._loop
         self._show_progress()
-        client.on_demand = lambda: self._database(self._remember, last=False)
+        client.on_limits_changed = lambda: self._database(self._save_limits, last=False)
         if job.url:
             return await self._add_article()
         client.robots_files = await self._database(portals.robots_files, self._portal)
         await client.rules(client.portal.home)
         if job.kind is CrawlKind.FULL:
-            await self._database(frontier.hasten_retries, self._portal, self._context.clock())
+            await self._database(frontier.make_retries_due, self._portal, self._context.clock())
         known = await self._database(sources.known, self._portal)
         self._discovery = discovery = Discovery(job, client, loop, known, self._context.clock)
         await discovery.run(job.kind, await self._database(crawls.last_round, self._portal))
@@ -106,7 +106,7 @@ class _PortalCrawl:
             while time.monotonic() < next_poll:
                 if not await self._loop.fetch_next(list(Priority)):
                     return
-            await self._database(self._conclude)
+            await self._database(self._save_outcome)
             self._client.forget_rules()
             with suppress(FetchFailed):
                 await discovery.run(CrawlKind.POLL, None)
@@ -125,14 +125,14 @@ class _PortalCrawl:
         phase = Phase.FETCHING if done or self._total else Phase.LISTING
         self._context.report(CrawlProgress(self._portal, phase, done, self._total or self._run.found or None))
 
-    def _remember(self, conn: Connection, last: bool) -> None:
+    def _save_limits(self, conn: Connection, last: bool) -> None:
         with conn.transaction():
-            portals.save_rate_limit(conn, self._portal, self._client.limiter.rest, last)
+            portals.save_rate_limit(conn, self._portal, self._client.limiter.state, last)
             for origin, file in list(self._client.robots_files.items()):
                 if portals.save_robots_file(conn, self._portal, origin, file):
                     frontier.reopen_forbidden(conn, self._portal)
 
-    def _conclude(self, conn: Connection) -> Diagnosis:
+    def _save_outcome(self, conn: Connection) -> Diagnosis:
         run, portal, now = self._run, self._portal, self._context.clock()
         survey = self._discovery.survey if self._discovery else Survey()
         run.errors, survey.errors = run.errors + survey.errors + bool(run.trouble and not run.errors), 0
@@ -146,7 +146,7 @@ class _PortalCrawl:
                 failed_guesses = {url for url, source in survey.sources.items() if source.fault} & survey.guesses
                 sources.mark_in_use(conn, portal, set(survey.roots) - failed_guesses)
             if run.trouble:
-                verdict = Diagnosis(HealthState.FAILING, run.trouble, run.detail)
+                diagnosis = Diagnosis(HealthState.FAILING, run.trouble, run.detail)
             else:
                 history = History(
                     crawls.recent_runs(conn, portal, 1000),
@@ -155,20 +155,20 @@ class _PortalCrawl:
                     frontier.failing(conn, portal),
                     day_of(now),
                 )
-                verdict = diagnose(self._client.portal, survey, history)
-            if verdict.state is HealthState.FAILING and run.finished_at:
-                run.trouble, run.detail = verdict.reason, verdict.detail
+                diagnosis = diagnose(self._client.portal, survey, history)
+            if diagnosis.state is HealthState.FAILING and run.finished_at:
+                run.trouble, run.detail = diagnosis.reason, diagnosis.detail
                 crawls.save(conn, run)
             self._save_backfill(conn, survey)
-            health.save_diagnosis(conn, portal, verdict, now)
+            health.save_diagnosis(conn, portal, diagnosis, now)
         if self._loop.visited:
             raw_pages.prune(conn, self._job.retention, now)
-        return verdict
+        return diagnosis
 
     def _save_backfill(self, conn: Connection, survey: Survey) -> None:
         since, visited = self._job.since, self._loop.visited
         backfill = Backfill(
-            frontier.count_settled(conn, self._portal, since),
+            frontier.count_done(conn, self._portal, since),
             frontier.count_untried(conn, self._portal, since),
             len(survey.unread) + survey.behind + (not survey.complete),
             (time.monotonic() - self._began) / visited if visited >= _ENOUGH_TO_TIME else 0,

@@ -47,7 +47,7 @@ def main() -> None:
             await _crawl(CrawlContext(job, network, pool, clock, began + job.seconds, report))
             pool.close()
         except Exception as error:
-            _tell(error)
+            _print_error(error)
         # Scrapy would wait for the downloads that were abandoned. The parent goes by the outcomes, not by this code.
         sys.stderr.flush()
         os._exit(0)
@@ -82,10 +82,10 @@ async def _crawl(context: CrawlContext) -> None:
     errors = [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
     # One portal hears the server's reason for ending the connection; the others only find it closed.
     for error in sorted(errors, key=lambda error: bool(getattr(error, "sqlstate", None))):
-        _tell(error)
+        _print_error(error)
 
 
-def _tell(error: Exception) -> None:
+def _print_error(error: Exception) -> None:
     """The last line on standard error becomes the reason of every portal left without an outcome."""
     if isinstance(error, DatabaseDown):
         print("The database is not available:", str(error).partition("\n")[0], file=sys.stderr)

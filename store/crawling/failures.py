@@ -43,9 +43,9 @@ class FailureCode(StrEnum):
 
 
 class CrawlFailure(Exception):
-    def __init__(self, trouble: FailureCode, detail: Text = "") -> None:
-        super().__init__(trouble.explain(detail))
-        self.trouble, self.detail = trouble, detail
+    def __init__(self, code: FailureCode, detail: Text = "") -> None:
+        super().__init__(code.explain(detail))
+        self.code, self.detail = code, detail
 
 
 def list_reasons(counts: Counter[str]) -> Message:

@@ -64,7 +64,7 @@ def add(conn: Connection, portal: str, pages: Sequence[FrontierPage]) -> int:
         f"""WITH listed AS MATERIALIZED (
                 SELECT given.*, (SELECT ctid FROM frontier WHERE key = given.key AND portal = %(portal)s) AS known
                 FROM {given}
-            ), revived AS (
+            ), requeued AS (
                 UPDATE frontier AS old
                 SET state = 'waiting', due_at = NULL, attempts = 0, url = new.url,
                     priority = least(old.priority, new.priority), listed_at = coalesce(new.listed_at, old.listed_at)
@@ -133,7 +133,7 @@ def untried(
 
 
 def due_again(conn: Connection, portal: str, now: datetime, limit: int) -> list[FrontierPage]:
-    """Pages that have failed for months come last, or they would use up each crawl's patience."""
+    """Pages that have failed for months come last, or they would use up the failures that a crawl allows."""
     return _select(conn, "due_at <= %s ORDER BY attempts, due_at LIMIT %s", [portal, now, limit])
 
 
@@ -146,7 +146,7 @@ def stored_before(
     return conn.execute(query, [list(published), portal, moment]).fetchall()
 
 
-def hasten_retries(conn: Connection, portal: str, now: datetime) -> None:
+def make_retries_due(conn: Connection, portal: str, now: datetime) -> None:
     conn.execute(
         "UPDATE frontier SET due_at = %s WHERE portal = %s AND state = 'waiting' AND due_at > %s", [now, portal, now]
     )
@@ -189,7 +189,7 @@ def count_untried(conn: Connection, portal: str, since: datetime) -> int:
     return int(scalar(conn, query, [portal, since]))
 
 
-def count_settled(conn: Connection, portal: str, since: datetime) -> int:
+def count_done(conn: Connection, portal: str, since: datetime) -> int:
     query = "SELECT count(*) FROM frontier WHERE portal = %s AND state <> 'waiting' AND (dated IS NULL OR dated >= %s)"
     return int(scalar(conn, query, [portal, since]))
 

@@ -77,25 +77,25 @@ def portal_health(conn: Connection, now: datetime) -> list[PortalHealth]:
     portals = []
     for name, home, enabled, state, reason, detail, last_success, *counts in rows:
         last_run = next(iter(recent_runs(conn, name, 1)), None)
-        verdict = (HealthState(state), reason and FailureCode(reason), from_json(detail) or "")
+        diagnosis = (HealthState(state), reason and FailureCode(reason), from_json(detail) or "")
         last_crawled = (last_run.finished_at or last_run.started_at) if last_run else now
         if enabled and now - max(last_crawled, last_success or last_crawled) > STALE_AFTER:
-            verdict = (HealthState.FAILING, FailureCode.NOT_CRAWLED, "")
+            diagnosis = (HealthState.FAILING, FailureCode.NOT_CRAWLED, "")
         backfill = Backfill(*(count or 0 for count in counts))
-        portals.append(PortalHealth(name, home, enabled, *verdict, last_success, last_run, backfill))
+        portals.append(PortalHealth(name, home, enabled, *diagnosis, last_success, last_run, backfill))
     return portals
 
 
-def save_diagnosis(conn: Connection, portal: str, verdict: Diagnosis, now: datetime) -> None:
-    """A failing portal's backfill rests until a poll or the nightly crawl finds it well again."""
+def save_diagnosis(conn: Connection, portal: str, diagnosis: Diagnosis, now: datetime) -> None:
+    """A failing portal's backfill is paused until a poll or the nightly crawl finds it working again."""
     conn.execute(
         """INSERT INTO crawl_states AS old (portal, state, reason, detail, last_success, wants_backfill)
            VALUES (%(portal)s, %(state)s, %(reason)s, %(detail)s, CASE WHEN %(well)s THEN %(now)s END, %(well)s)
            ON CONFLICT (portal) DO UPDATE SET state = excluded.state, reason = excluded.reason,
                detail = excluded.detail, last_success = coalesce(excluded.last_success, old.last_success),
                wants_backfill = old.wants_backfill AND %(well)s""",
-        {"state": verdict.state, "reason": verdict.reason, "detail": Jsonb(to_json(verdict.detail))}
-        | {"portal": portal, "now": now, "well": verdict.state is not HealthState.FAILING},
+        {"state": diagnosis.state, "reason": diagnosis.reason, "detail": Jsonb(to_json(diagnosis.detail))}
+        | {"portal": portal, "now": now, "well": diagnosis.state is not HealthState.FAILING},
     )
 
 
@@ -109,7 +109,7 @@ def save_backfill(conn: Connection, portal: str, backfill: Backfill, wanted: boo
     )
 
 
-def wanting_backfill(conn: Connection, portals: Collection[str]) -> list[str]:
+def needing_backfill(conn: Connection, portals: Collection[str]) -> list[str]:
     query = """SELECT name FROM unnest(%s::text[]) AS name LEFT JOIN crawl_states ON portal = name
                WHERE wants_backfill IS NOT false"""
     return column(conn, query, [list(portals)])

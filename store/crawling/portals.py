@@ -1,4 +1,4 @@
-"""The mirror of portal definitions, and what a portal has asked of the crawler."""
+"""The portals as their definitions last named them, and what a portal has asked of the crawler."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class RobotsFile:
     read_at: datetime
 
 
-def mirror(conn: Connection, homes: Mapping[str, str], enabled: Collection[str]) -> None:
+def replace_all(conn: Connection, homes: Mapping[str, str], enabled: Collection[str]) -> None:
     with conn.transaction():
         conn.execute("LOCK portals IN EXCLUSIVE MODE")
         conn.execute("DELETE FROM portals")
@@ -36,13 +36,13 @@ def lock_name(portal: str) -> str:
 
 
 def take_rate_limit(conn: Connection, portal: str) -> RateLimitState:
-    """Until `save_rest` says otherwise, the next crawl must assume that a request was made just now."""
+    """Until `save_rate_limit` says otherwise, the next crawl must assume that a request was made just now."""
     conn.execute(
         "INSERT INTO crawl_states (portal, last_request_at) VALUES (%s, 'epoch') ON CONFLICT DO NOTHING", [portal]
     )
-    rest = read_rate_limit(conn, portal)
+    state = read_rate_limit(conn, portal)
     conn.execute("UPDATE crawl_states SET last_request_at = NULL WHERE portal = %s", [portal])
-    return rest
+    return state
 
 
 def read_rate_limit(conn: Connection, portal: str) -> RateLimitState:
@@ -60,12 +60,12 @@ def has_been_crawled(conn: Connection) -> bool:
     return bool(scalar(conn, "SELECT to_regclass('crawl_states')") and scalar(conn, "SELECT count(*) FROM portals"))
 
 
-def save_rate_limit(conn: Connection, portal: str, rest: RateLimitState, last: bool) -> None:
+def save_rate_limit(conn: Connection, portal: str, state: RateLimitState, last: bool) -> None:
     conn.execute(
         """UPDATE crawl_states SET delay = %s, paused_until = clock_timestamp() + make_interval(secs => %s),
                   last_request_at = CASE WHEN %s THEN clock_timestamp() - make_interval(secs => %s) END
            WHERE portal = %s""",
-        [rest.delay, rest.pause, last, rest.since_request, portal],
+        [state.delay, state.pause, last, state.since_request, portal],
     )
 
 

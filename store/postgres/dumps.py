@@ -37,7 +37,7 @@ NEW_SETTING = b"\nSET transaction_timeout = 0;"
 
 
 @dataclass(frozen=True, slots=True)
-class Clients:
+class DumpPrograms:
     """PostgreSQL's programs for one database."""
 
     url: str
@@ -84,13 +84,13 @@ class Clients:
     def _running(self, program: str, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """Gives its input and output, and raises UserError afterwards if it failed."""
         password = conninfo_to_dict(self.url).get("password")
-        with tempfile.TemporaryFile() as said:
+        with tempfile.TemporaryFile() as stderr:
             process = subprocess.Popen(
                 [self.folder / program, *arguments],
                 env=os.environ | ({"PGPASSWORD": str(password)} if password else {}),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=said,
+                stderr=stderr,
             )
             assert process.stdin and process.stdout
             try:
@@ -104,7 +104,9 @@ class Clients:
                 process.stdout.close()
                 process.wait()
             if process.returncode:
-                said.seek(0)
-                lines = [line for line in said.read().decode(errors="replace").splitlines() if "error" in line.lower()]
+                stderr.seek(0)
+                lines = [
+                    line for line in stderr.read().decode(errors="replace").splitlines() if "error" in line.lower()
+                ]
                 reason = " ".join(lines)[:500] or f"status {process.returncode}"
                 raise UserError("{program} failed: {reason}", program=program, reason=reason)

@@ -1,4 +1,4 @@
-"""What `status`, `restore` and the nightly chores ask about the database as a whole."""
+"""What `status`, `restore` and the nightly backup ask about the database as a whole."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

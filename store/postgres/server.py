@@ -62,22 +62,22 @@ class PrivateServer:
                 self.start()
                 yield self.url
             finally:
-                with self._alone(), suppress(BlockingIOError):
+                with self._start_lock(), suppress(BlockingIOError):
                     fcntl.flock(users, fcntl.LOCK_UN)
                     fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     self._stop()
 
     def start(self) -> None:
         """Returns once the server answers, having made or started it if need be."""
-        with self._alone():
+        with self._start_lock():
             if not self._data.exists():
                 # One may still be running on a folder that was moved or deleted, and would answer in its place.
                 self._stop()
                 self._create()
             if PGconn.ping(self.url.encode()) != Ping.OK:
-                self._bring_up()
+                self._launch_until_ready()
 
-    def _bring_up(self) -> None:
+    def _launch_until_ready(self) -> None:
         if not self._sockets.exists():
             # Something has emptied /tmp: a server that is still running can no longer be reached.
             self._stop()
@@ -95,7 +95,7 @@ class PrivateServer:
                     raise UserError(
                         "The database in {folder} did not start. {reason}",
                         folder=self.folder,
-                        reason=self._last_words(),
+                        reason=self._failure_reason(),
                     )
                 time.sleep(0.02)
         except BaseException:
@@ -118,7 +118,7 @@ class PrivateServer:
         return shutil.disk_usage(self.folder).free < LEAST_ROOM
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _start_lock(self) -> Iterator[None]:
         with (self.folder / "start.lock").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
@@ -136,7 +136,7 @@ class PrivateServer:
                 raise UserError(
                     "The database in {folder} could not be created. {reason}",
                     folder=self.folder,
-                    reason=self._last_words(),
+                    reason=self._failure_reason(),
                 )
         finally:
             initdb.terminate()
@@ -195,7 +195,7 @@ class PrivateServer:
         with suppress(OSError):
             self._sockets.rmdir()
 
-    def _last_words(self) -> str:
+    def _failure_reason(self) -> str:
         # A full disk has no room for the log line that would say so.
         if self.has_no_room():
             return NO_ROOM

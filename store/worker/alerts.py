@@ -28,21 +28,21 @@ class Delivery:
     error: str | None
     key: str
     raised_at: datetime
-    letter: Mapping[str, Any]
+    message: Mapping[str, Any]
 
 
-DELIVERIES = """SELECT alert, channel, state, tries, error, key, raised_at, letter
+DELIVERIES = """SELECT alert, channel, state, tries, error, key, raised_at, letter AS message
                 FROM deliveries JOIN alerts ON alerts.id = alert"""
 
 
-def add(conn: Connection, key: str, letter: Mapping[str, Any], channels: Collection[str], now: datetime) -> None:
+def add(conn: Connection, key: str, message: Mapping[str, Any], channels: Collection[str], now: datetime) -> None:
     """Does nothing if an alert with that key was ever added."""
     conn.execute(
-        """WITH added AS (INSERT INTO alerts (key, raised_at, letter) VALUES (%(key)s, %(now)s, %(letter)s)
+        """WITH added AS (INSERT INTO alerts (key, raised_at, letter) VALUES (%(key)s, %(now)s, %(message)s)
                           ON CONFLICT (key) DO NOTHING RETURNING id)
            INSERT INTO deliveries (alert, channel, state, due_at)
            SELECT id, unnest(%(channels)s::text[]), 'waiting', %(now)s FROM added""",
-        {"key": key, "now": now, "letter": Jsonb(letter), "channels": list(channels)},
+        {"key": key, "now": now, "message": Jsonb(message), "channels": list(channels)},
     )
 
 
@@ -55,14 +55,14 @@ def latest(conn: Connection, limit: int) -> list[Delivery]:
     return [Delivery(*row) for row in conn.execute(f"{DELIVERIES} ORDER BY alert DESC, channel LIMIT %s", [limit])]
 
 
-def hand_over(conn: Connection, delivery: Delivery) -> bool:
-    """Marks it as leaving. False if another process has had a go at it since it was read."""
+def mark_unconfirmed(conn: Connection, delivery: Delivery) -> bool:
+    """Just before it is sent. False if another process has tried it since it was read."""
     query = """UPDATE deliveries SET state = 'unconfirmed'
                WHERE (alert, channel, state, tries) = (%s, %s, 'waiting', %s) RETURNING true"""
     return bool(scalar(conn, query, [delivery.alert, delivery.channel, delivery.tries]))
 
 
-def settle(
+def record_attempt(
     conn: Connection, delivery: Delivery, state: DeliveryState, due_at: datetime, error: str | None = None
 ) -> None:
     conn.execute(

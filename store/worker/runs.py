@@ -64,7 +64,7 @@ def beat(conn: Connection, heartbeat: Heartbeat) -> None:
     )
 
 
-def sign_off(conn: Connection, name: str) -> None:
+def remove_heartbeat(conn: Connection, name: str) -> None:
     conn.execute("DELETE FROM workers WHERE name = %s", [name])
 
 

@@ -68,7 +68,7 @@ class CrawlRig:
     def health(self, name="bandymas"):
         return next(portal for portal in health.portal_health(self.conn, self.now) if portal.name == name)
 
-    def verdict(self, name="bandymas"):
+    def diagnosis(self, name="bandymas"):
         return self.health(name).state, self.health(name).reason
 
     def run(self, name="bandymas"):

@@ -17,7 +17,7 @@ from store.crawling.raw_pages import RawPage
 from store.errors import UserError
 from store.postgres.binaries import installed
 from store.postgres.connection import Database, column, connect
-from store.postgres.dumps import Clients
+from store.postgres.dumps import DumpPrograms
 from store.postgres.migrate import migrate
 from store.worker import runs
 from tests.invented_news import BAD, GOOD, NOW, article, process, publish, track
@@ -140,7 +140,7 @@ def test_a_restore_that_fails_halfway_changes_nothing(conn, database_url, file, 
         conn.execute("ALTER INDEX counts_by_day RENAME TO moved; CREATE VIEW counts_by_day AS SELECT 1")
     before = everything(database_url)
     with pytest.raises(UserError, match=f"{failing} failed"):
-        Clients.matching(conn, database_url).restore(tmp_path / "archive")
+        DumpPrograms.matching(conn, database_url).restore(tmp_path / "archive")
     assert everything(database_url) == before
 
 

@@ -16,12 +16,12 @@ def night(conn, database, home):
     publish(conn, article("Žarkana", GOOD))
     runs.finish(conn, runs.start(conn, Job.NIGHTLY, NOW), NOW)
 
-    def chores(**settings):
+    def run_maintenance(**settings):
         given = Settings(home=home, tone_tools="keywords", **settings)
-        Maintenance(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).take_turn()
+        Maintenance(given, database, lambda: NOW + timedelta(minutes=1), threading.Event()).run_due()
         return runs.last_finished(conn, Job.EXPORT)
 
-    return chores
+    return run_maintenance
 
 
 def test_the_nightly_run_drops_tables(night, home):

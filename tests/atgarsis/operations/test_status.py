@@ -108,7 +108,7 @@ def test_a_worker_that_died_or_cannot_score_is_a_failure(status, conn):
 
 def test_a_running_workers_portals_count_not_the_askers(status, conn):
     beat(conn)
-    portals.mirror(conn, {"lrt": "", "delfi": "", "vz": ""}, {"lrt", "delfi"})
+    portals.replace_all(conn, {"lrt": "", "delfi": "", "vz": ""}, {"lrt", "delfi"})
     crawls.begin(conn, "lrt", CrawlKind.NIGHTLY, NOW)
     assert status()["crawl"] == "warning: The first crawl is under way."
     health.save_diagnosis(conn, "lrt", Diagnosis(HealthState.OK), NOW)
@@ -125,7 +125,7 @@ def test_a_failed_backup_and_alert_show_until_the_next_works(status, conn):
         then = NOW - hours * HOUR
         runs.finish(conn, runs.start(conn, "backup", then), then, error)
         alerts.add(conn, str(hours), {}, ["webhook"], then)
-        alerts.settle(conn, alerts.due(conn, NOW)[0], state, then, error)
+        alerts.record_attempt(conn, alerts.due(conn, NOW)[0], state, then, error)
         assert levels(status()) == ({"nightly": "failing", "alerts": "failing"} if error else {})
 
 

@@ -143,7 +143,7 @@ def test_nothing_leads_off_the_portal(stand):
 def test_a_bad_page_loses_nothing_else(stand):
     assert stand.stored("rough") == ["/n0", "/n1", "/n7", "/n8"]
     assert stand.run("rough").skipped == {"gone": 1, "too_large": 2, "not_html": 1}
-    assert stand.verdict("rough") == ("degraded", "pages_failing")
+    assert stand.diagnosis("rough") == ("degraded", "pages_failing")
     assert stand.conn.execute("SELECT count(*) FROM articles WHERE title = 'Žąsų ūkis'").fetchone() == (1,)
 
 
@@ -164,4 +164,4 @@ def test_the_next_crawl_remembers_what_was_asked_and_tries_again_only_what_may_m
     assert stand["away"].requests == []
     assert stand["rough"].paths("/n") == ["/n2"]
     assert stand.stored("rules") == ["/n0", "/n1"]
-    assert stand.verdict("no-rules") == stand.verdict("rough") == ("ok", None)
+    assert stand.diagnosis("no-rules") == stand.diagnosis("rough") == ("ok", None)

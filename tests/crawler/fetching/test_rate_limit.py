@@ -16,7 +16,7 @@ def start(conn):
 
 def request(limiter):
     async def send():
-        async with limiter.turn():
+        async with limiter.acquire():
             pass
 
     asyncio.run(send())
@@ -33,7 +33,7 @@ def test_a_crawl_delay_holds_from_one_crawl_to_the_next(conn, killed):
     first = start(conn)
     request(first)
     first.obey(100)
-    portals.save_rate_limit(conn, "example", first.rest, last=not killed)
+    portals.save_rate_limit(conn, "example", first.state, last=not killed)
 
     with pytest.raises(OutOfTime):
         request(start(conn))

@@ -87,7 +87,7 @@ def test_it_waits_for_a_locked_portal_and_exits_non_zero_if_one_failed(stand):
 
 def test_check_takes_its_turn_where_a_database_is_running_and_stores_nothing(stand):
     portal = stand.portal(articles=1)
-    stand.crawling.mirror_portals()
+    stand.crawling.store_portals()
     with locks.attempt_lock(stand.conn, portals.lock_name("bandymas")):
         check = start_crawl(stand, ("portals", "check"))
         assert "bandymas: waiting for another crawl\n" in check.stderr

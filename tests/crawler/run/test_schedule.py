@@ -41,7 +41,7 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     assert (stand.run().revised, stand.run().stored) == (1, 0)
     assert "/n-new" in stand.stored("no-feed")
     assert list(report.failures) == ["redesigned"]
-    assert stand.verdict("redesigned") == ("failing", "yield_collapsed")
+    assert stand.diagnosis("redesigned") == ("failing", "yield_collapsed")
 
     stand.now += timedelta(hours=26)
     portal.requests.clear()
@@ -50,7 +50,7 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     assert portal.paths("/n") == ["/n-missed"]
 
     stand.now += timedelta(days=3)
-    assert stand.verdict() == ("failing", "not_crawled")
+    assert stand.diagnosis() == ("failing", "not_crawled")
     kept = raw_pages.count(stand.conn, "bandymas")
     stand.settings["raw_page_days"] = 5
     stand.crawling.prune_raw_pages()
@@ -123,7 +123,7 @@ def test_a_crawl_that_dies_is_a_failure(stand):
     portal.pages["/rss"] = lambda: stand.conn.execute(kill, [database]) and Reply(status=404)
 
     assert list(stand.crawl(kind=CrawlKind.POLL).failures) == ["bandymas"]
-    assert stand.verdict() == ("failing", "crashed")
+    assert stand.diagnosis() == ("failing", "crashed")
     assert stand.health().detail.startswith("The database is not available: ")
 
 
