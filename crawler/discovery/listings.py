@@ -29,8 +29,8 @@ class ListingEntry(NamedTuple):
 
 
 class BadListing(Exception):
-    def __init__(self, trouble: FailureCode = FailureCode.NOT_A_LISTING) -> None:
-        self.trouble = trouble
+    def __init__(self, code: FailureCode = FailureCode.NOT_A_LISTING) -> None:
+        self.code = code
 
 
 def absolute(base: str, url: str) -> str:

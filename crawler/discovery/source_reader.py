@@ -79,9 +79,7 @@ class SourceReader:
             )
         except (FetchFailed, BadListing) as failure:
             rest = back_off(before.failures + 1, limits.FIRST_RETRY, _LONGEST_REST)
-            source = replace(
-                before, failures=before.failures + 1, retry_at=boilerplate.now + rest, fault=failure.trouble
-            )
+            source = replace(before, failures=before.failures + 1, retry_at=boilerplate.now + rest, fault=failure.code)
             if boilerplate.links:
                 source = replace(source, links=tuple(boilerplate.links.values()))
         await self._frontier.remember(source)
@@ -94,7 +92,7 @@ class SourceReader:
             try:
                 return await self._read_within(SITEMAP, boilerplate)
             except FetchFailed as failure:
-                if failure.trouble is not FailureCode.TOO_LARGE:
+                if failure.code is not FailureCode.TOO_LARGE:
                     raise
         async with _one_large_sitemap:
             return await self._read_within(LARGE_SITEMAP, boilerplate)

@@ -32,7 +32,7 @@ def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stoppi
             return
         if clock() - delivery.raised_at > STALE_AFTER:
             log.error("Gave up on an alert to %s. %s", delivery.channel, delivery.error or "")
-            alerts.settle(conn, delivery, DeliveryState.ABANDONED, clock(), delivery.error)
+            alerts.record_attempt(conn, delivery, DeliveryState.ABANDONED, clock(), delivery.error)
         elif delivery.channel in working:
             with suppress(_Taken):
                 if not _send(conn, working[delivery.channel], delivery, clock):
@@ -41,20 +41,20 @@ def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stoppi
 
 def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) -> bool:
     def leaving() -> None:
-        if not alerts.hand_over(conn, delivery):
+        if not alerts.mark_unconfirmed(conn, delivery):
             raise _Taken
 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
-        channel.send(AlertMessage.restored(delivery.letter), identity, leaving)
+        channel.send(AlertMessage.restored(delivery.message), identity, leaving)
     except (_Taken, DatabaseDown):
         raise
     except Exception as error:
         # Left untried, it would stay ahead of every other. An unforeseen error's words could hold a secret.
         fault = str(error) if isinstance(error, Undelivered) else f"It failed unexpectedly ({type(error).__name__})."
         wait = back_off(delivery.tries + 1, FIRST_WAIT, LONGEST_WAIT)
-        alerts.settle(conn, delivery, DeliveryState.WAITING, clock().astimezone(UTC) + wait, fault)
+        alerts.record_attempt(conn, delivery, DeliveryState.WAITING, clock().astimezone(UTC) + wait, fault)
         log.warning("An alert to %s failed, and is tried again in %s. %s", channel.name, wait, fault)
         return False
-    alerts.settle(conn, delivery, DeliveryState.SENT, clock())
+    alerts.record_attempt(conn, delivery, DeliveryState.SENT, clock())
     return True

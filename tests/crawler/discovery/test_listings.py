@@ -70,7 +70,7 @@ def test_a_sitemap_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "SITEMAP_BYTES", len(NEWS) - 1)
     with pytest.raises(BadListing) as refusal:
         entries(gzip.compress(NEWS))
-    assert refusal.value.trouble == "too_large"
+    assert refusal.value.code == "too_large"
 
 
 @given(st.integers(0, len(NEWS) - 2))

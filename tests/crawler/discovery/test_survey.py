@@ -129,7 +129,7 @@ def stand(shared_stand):
 
 def test_home_alone_is_enough(stand):
     assert stand.stored("home-only") == THREE
-    assert stand.verdict("home-only") == ("ok", None)
+    assert stand.diagnosis("home-only") == ("ok", None)
     assert {source.kind for source in sources_in_use(stand.conn, "home-only")} == {"feed", "sitemap"}
     assert (stand.run("home-only").found, stand.run("home-only").stored, stand.run("home-only").errors) == (3, 3, 0)
 
@@ -142,9 +142,9 @@ def test_nested_gzipped_and_undated_sitemaps_are_read_but_not_old_ones_or_those_
 
 def test_robots_txt_and_the_home_page_take_over_from_dead_and_frozen_sources(stand):
     assert stand.stored("dead") == THREE
-    assert stand.verdict("dead") == ("degraded", "source_failing")
+    assert stand.diagnosis("dead") == ("degraded", "source_failing")
     assert stand.stored("frozen") == [*THREE, "/n9"]
-    assert stand.verdict("frozen") == ("degraded", "frozen")
+    assert stand.diagnosis("frozen") == ("degraded", "frozen")
 
 
 def test_section_pages_are_turned_until_they_leave_the_window(stand):

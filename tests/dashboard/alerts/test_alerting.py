@@ -32,7 +32,7 @@ def turn(database, home):
         clock = [moments[0]]
         alerting = Alerting(given, database, lambda: clock[0], lambda: False)
         for clock[0] in moments:
-            alerting.take_turn()
+            alerting.run_due()
 
     return take
 
