@@ -92,7 +92,7 @@ def _database(ctx: CheckContext) -> Iterator[CheckResult]:
 
 def _worker(ctx: CheckContext) -> Iterator[CheckResult]:
     """Someone who runs `crawl` and `score` by hand needs none; the other checks say when that is overdue."""
-    seen = maintenance.last_heartbeat(ctx.conn)
+    seen = runs.last_heartbeat(ctx.conn)
     if ctx.workers:
         yield CheckResult(Level.OK, f"Running: {', '.join(worker.name for worker in ctx.workers)}.")
     elif seen and not (ctx.last_crawl and ctx.last_crawl > seen):

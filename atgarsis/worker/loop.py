@@ -21,7 +21,6 @@ from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
 from scoring.validation.team import score_coded
 from store.errors import Message, Text, UserError, message_of
-from store.postgres import maintenance
 from store.postgres.connection import Database, DatabaseDown
 from store.postgres.locks import attempt_lock
 from store.postgres.server import NO_ROOM, PrivateServer
@@ -122,7 +121,7 @@ class Worker:
             error = Message("One batch has taken over {minutes} minutes.", minutes=STUCK_MINUTES)
         with self._database.connection() as conn:
             runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or error or None))
-            maintenance.forget_silent_workers(conn, self._clock())
+            runs.forget_silent_workers(conn, self._clock())
             if requests.waiting(conn, crawls.JOBS):
                 self._crawls.interrupt()
 

@@ -11,7 +11,6 @@ from atgarsis.wiring.crawling import Crawling
 from atgarsis.worker import schedule
 from scoring.pipeline.attempts import retry_set_aside
 from scoring.pipeline.tools import retire_other_tools
-from store.postgres import maintenance
 from store.postgres.connection import Connection, Database
 from store.records import Clock
 from store.scoring import backlog
@@ -54,7 +53,7 @@ class Maintenance:
     def _prune(self) -> None:
         Crawling(self._settings, self._database, self._clock).prune_raw_pages()
         with self._database.connection() as conn:
-            maintenance.forget_runs(conn, self._clock() - RUNS_KEPT)
+            runs.forget_before(conn, self._clock() - RUNS_KEPT)
 
     def _retry(self) -> None:
         with self._database.connection() as conn:

@@ -1,16 +1,15 @@
 """The record of each crawl of each portal."""
 
 from collections import Counter
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
-from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
 from store.crawling.failures import FailureCode
 from store.errors import Text
-from store.postgres.connection import Connection, scalar
+from store.postgres.connection import Connection, scalar, select
 
 
 class CrawlKind(StrEnum):
@@ -22,7 +21,7 @@ class CrawlKind(StrEnum):
     ARTICLE = "article"
 
 
-@dataclass(slots=True)
+@dataclass
 class CrawlRun:
     """Its counts grow as the crawl goes on."""
 
@@ -43,20 +42,15 @@ class CrawlRun:
     id: int = 0
 
 
-_FIELDS = [each.name for each in fields(CrawlRun)]
-
-
 def begin(conn: Connection, portal: str, kind: CrawlKind, now: datetime) -> CrawlRun:
     query = "INSERT INTO crawls (portal, kind, started_at) VALUES (%s, %s, %s) RETURNING id"
     return CrawlRun(portal, kind, now, id=scalar(conn, query, [portal, kind, now]))
 
 
 def save(conn: Connection, run: CrawlRun) -> None:
-    conn.execute(
-        f"UPDATE crawls SET {', '.join(f'{name} = %({name})s' for name in _FIELDS if name != 'id')} WHERE id = %(id)s",
-        {name: getattr(run, name) for name in _FIELDS}
-        | {"skipped": Jsonb(dict(run.skipped)), "detail": str(run.detail)},
-    )
+    values = vars(run) | {"skipped": Jsonb(dict(run.skipped)), "detail": str(run.detail)}
+    changes = ", ".join(f"{name} = %({name})s" for name in values if name != "id")
+    conn.execute(f"UPDATE crawls SET {changes} WHERE id = %(id)s", values)
 
 
 def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
@@ -67,15 +61,8 @@ def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
 
 def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[CrawlRun]:
     """Newest first."""
-    query = f"SELECT {', '.join(_FIELDS)} FROM crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
-    runs = [CrawlRun(**row) for row in conn.cursor(row_factory=dict_row).execute(query, [portal, limit])]
-    for run in runs:
-        run.kind, run.skipped, run.trouble = (
-            CrawlKind(run.kind),
-            Counter(run.skipped),
-            run.trouble and FailureCode(run.trouble),
-        )
-    return runs
+    source = "crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
+    return select(conn, CrawlRun, source, [portal, limit], kind=CrawlKind, skipped=Counter, trouble=FailureCode)
 
 
 def last_round(conn: Connection, portal: str) -> datetime | None:

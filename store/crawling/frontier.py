@@ -8,9 +8,8 @@ from enum import IntEnum, StrEnum
 from typing import Any
 
 from store.crawling.failures import FailureCode
-from store.postgres.connection import Connection, column, scalar
+from store.postgres.connection import Connection, column, scalar, select
 
-_COLUMNS = "key, url, priority, dated, listed_at, state, reason, attempts, due_at"
 UNTRIED = "state = 'waiting' AND due_at IS NULL"
 TOO_OLD = "too_old"
 """The reason of a page that was fetched and proved older than the window. Under --since, it waits for a longer one."""
@@ -110,8 +109,8 @@ def _arrays(pages: Sequence[FrontierPage], *names: str) -> dict[str, Any]:
 
 
 def _select(conn: Connection, condition: str, params: Sequence[Any]) -> list[FrontierPage]:
-    rows = conn.execute(f"SELECT {_COLUMNS} FROM frontier WHERE portal = %s AND {condition}", params).fetchall()
-    return [FrontierPage(row[0], row[1], Priority(row[2]), row[3], row[4], PageState(row[5]), *row[6:]) for row in rows]
+    source = f"frontier WHERE portal = %s AND {condition}"
+    return select(conn, FrontierPage, source, params, priority=Priority, state=PageState)
 
 
 def by_keys(conn: Connection, portal: str, keys: Collection[str]) -> list[FrontierPage]:

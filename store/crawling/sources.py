@@ -6,11 +6,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
 from store.crawling.failures import FailureCode
-from store.postgres.connection import Connection
+from store.postgres.connection import Connection, select
 
 
 class SourceKind(StrEnum):
@@ -87,17 +86,9 @@ def forget_before(conn: Connection, moment: datetime) -> None:
 
 
 def _select(conn: Connection, condition: str, portal: str) -> list[Source]:
-    rows = conn.cursor(row_factory=dict_row).execute(f"SELECT {_COLUMNS} FROM sources WHERE {condition}", [portal])
-    return [_source(row) for row in rows]
+    source = f"sources WHERE {condition}"
+    return select(conn, Source, source, [portal], kind=SourceKind, fault=FailureCode, links=_links)
 
 
-def _source(row: dict[str, Any]) -> Source:
-    links = tuple(
-        SourceLink(url, SourceKind(kind), at and datetime.fromisoformat(at)) for url, kind, at in row["links"]
-    )
-    typed: dict[str, Any] = {
-        "kind": SourceKind(row["kind"]),
-        "fault": row["fault"] and FailureCode(row["fault"]),
-        "links": links,
-    }
-    return Source(**row | typed)
+def _links(stored: list[Any]) -> tuple[SourceLink, ...]:
+    return tuple(SourceLink(url, SourceKind(kind), at and datetime.fromisoformat(at)) for url, kind, at in stored)

@@ -1,18 +1,20 @@
 """Connections to PostgreSQL. They are in autocommit mode: work that belongs together uses `conn.transaction()`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from dataclasses import fields
+from typing import Any, Self, TypeVar
 
 import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import TupleRow
+from psycopg.rows import TupleRow, dict_row
 from psycopg_pool import ConnectionPool, PoolTimeout
 
 from store.errors import Message, UserError
 
 Connection = psycopg.Connection[TupleRow]
+Record = TypeVar("Record")
 
 DatabaseDown = psycopg.OperationalError
 """The server is stopped, restarting, out of disk or unreachable; also raised when the pool has nothing to give."""
@@ -105,6 +107,20 @@ def scalar(conn: Connection, query: str, params: Sequence[Any] | dict[str, Any] 
 
 def column(conn: Connection, query: str, params: Sequence[Any] | dict[str, Any] | None = None) -> list[Any]:
     return [row[0] for row in conn.execute(query, params).fetchall()]
+
+
+def select(
+    conn: Connection, record: type[Record], source: str, params: Sequence[Any], **converters: Callable[[Any], object]
+) -> list[Record]:
+    """Rows as dataclasses whose fields are named as the columns. `source` is the query after its FROM.
+
+    A converter gives the column of its name the field's type; NULL stays None.
+    """
+    query = f"SELECT {', '.join(each.name for each in fields(record))} FROM {source}"  # type: ignore[arg-type]
+    return [
+        record(**row | {name: convert(row[name]) for name, convert in converters.items() if row[name] is not None})
+        for row in conn.cursor(row_factory=dict_row).execute(query, params)
+    ]
 
 
 def copy_rows(conn: Connection, table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:

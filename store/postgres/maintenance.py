@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 
 from psycopg import sql
 
@@ -60,17 +59,3 @@ def closed_to_commands(conn: Connection) -> Iterator[bool]:
         yield bool(scalar(conn, query, [APPLICATION]))
     finally:
         unlock(conn, "migrating")
-
-
-def last_heartbeat(conn: Connection) -> datetime | None:
-    """A worker that is stopped properly takes its heartbeat with it."""
-    seen: datetime | None = scalar(conn, "SELECT max(seen_at) FROM workers")
-    return seen
-
-
-def forget_silent_workers(conn: Connection, now: datetime) -> None:
-    conn.execute("DELETE FROM workers WHERE seen_at < %s - interval '1 minute'", [now])
-
-
-def forget_runs(conn: Connection, before: datetime) -> None:
-    conn.execute("DELETE FROM runs WHERE started_at < %s", [before])

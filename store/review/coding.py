@@ -46,7 +46,7 @@ def add_item(conn: Connection, item: CodingItem, who: str, now: datetime) -> int
         conn,
         """INSERT INTO coding_items (unit, article, key, text, sentences, day, added_by, added_at)
            VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING RETURNING id""",
-        [item.unit.value, item.article, item.key, item.text, item.sentences, item.day, who, now],
+        [item.unit, item.article, item.key, item.text, item.sentences, item.day, who, now],
     )
     return added
 
@@ -62,7 +62,7 @@ def items(conn: Connection, unit: Unit | None = None, drawn_only: bool = False) 
         """SELECT unit, article, key, text, sentences, day, id,
                   (SELECT jsonb_object_agg(coder, tone ORDER BY id) FROM codes WHERE item = coding_items.id)
            FROM coding_items WHERE unit = coalesce(%s, unit) AND (article IS NOT NULL OR NOT %s) ORDER BY id""",
-        [unit and unit.value, drawn_only],
+        [unit, drawn_only],
     )
     return [
         CodingItem(Unit(kind), article, key, text, sentences, day, id_, codes or {})

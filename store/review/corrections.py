@@ -1,7 +1,7 @@
 """Analysts' corrections. Rows are only ever added, and are keyed by a sentence's text, so they outlive rescoring."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from enum import StrEnum
 
@@ -38,18 +38,10 @@ class Correction:
 
 
 def add(conn: Connection, correction: Correction) -> int:
-    made, tone = correction.made, None if correction.tone is None else int(correction.tone)
-    return int(
-        scalar(
-            conn,
-            """INSERT INTO corrections (article, kind, company, sentence, tone, made_by, made_at, reason)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s) RETURNING id""",
-            [
-                *(correction.article, correction.kind.value, correction.company, correction.sentence, tone),
-                *(made.who, made.when, made.why),
-            ],
-        )
-    )
+    query = """INSERT INTO corrections (article, kind, company, sentence, tone, made_by, made_at, reason)
+               VALUES (%s, %s, %s, %s, %s, %s, %s, %s) RETURNING id"""
+    change = correction.article, correction.kind, correction.company, correction.sentence, correction.tone
+    return int(scalar(conn, query, [*change, *astuple(correction.made)]))
 
 
 def undo(conn: Connection, correction: int, signature: Signature) -> int | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 
-from store.postgres.connection import Connection, scalar
+from store.postgres.connection import Connection, scalar, select
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +26,13 @@ class Edition:
     id: int = 0
 
 
-COLUMNS = [field.name for field in fields(Edition)]
-
-
 def editions(conn: Connection, company: int) -> list[Edition]:
     """The latest month first, and in it the latest edition."""
-    query = f"SELECT {', '.join(COLUMNS)} FROM reports WHERE company = %s ORDER BY month DESC, id DESC"
-    return [Edition(*row) for row in conn.execute(query, [company])]
+    return select(conn, Edition, "reports WHERE company = %s ORDER BY month DESC, id DESC", [company])
 
 
 def by_id(conn: Connection, edition: int) -> Edition | None:
-    row = conn.execute(f"SELECT {', '.join(COLUMNS)} FROM reports WHERE id = %s", [edition]).fetchone()
-    return Edition(*row) if row else None
+    return next(iter(select(conn, Edition, "reports WHERE id = %s", [edition])), None)
 
 
 def html_of(conn: Connection, edition: int) -> str | None:
@@ -54,6 +49,6 @@ def numbering(conn: Connection, company: int) -> Iterator[None]:
 
 
 def add(conn: Connection, edition: Edition, html: str) -> Edition:
-    slots = ", ".join(["%s"] * len(COLUMNS))
-    query = f"INSERT INTO reports ({', '.join(COLUMNS[:-1])}, html) VALUES ({slots}) RETURNING id"
-    return replace(edition, id=scalar(conn, query, [*astuple(edition)[:-1], html]))
+    values = {name: value for name, value in asdict(edition).items() if name != "id"} | {"html": html}
+    query = f"INSERT INTO reports ({', '.join(values)}) VALUES ({', '.join(['%s'] * len(values))}) RETURNING id"
+    return replace(edition, id=scalar(conn, query, list(values.values())))

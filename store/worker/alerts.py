@@ -68,7 +68,7 @@ def record_attempt(
     conn.execute(
         """UPDATE deliveries SET state = %s, tries = tries + 1, due_at = %s, error = %s
            WHERE (alert, channel, tries) = (%s, %s, %s)""",
-        [state.value, due_at, error, delivery.alert, delivery.channel, delivery.tries],
+        [state, due_at, error, delivery.alert, delivery.channel, delivery.tries],
     )
 
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from psycopg.types.json import Jsonb
 
 from store.errors import Text, UserError, from_json, to_json
-from store.postgres.connection import Connection
+from store.postgres.connection import Connection, select
 
 MOST_WAITING = 100
 LONGEST_ARGUMENT = 2000
@@ -46,26 +46,21 @@ def ask(conn: Connection, job: RequestKind, argument: str, who: str, now: dateti
         )
     conn.execute(
         "INSERT INTO requests (job, argument, asked_by, asked_at) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
-        [job.value, argument, who, now],
+        [job, argument, who, now],
     )
 
 
 def waiting(conn: Connection, jobs: Collection[RequestKind]) -> list[WorkRequest]:
     """Oldest first, those that a killed worker had started included."""
-    return _select(conn, "finished_at IS NULL AND job = ANY(%s) ORDER BY id", [job.value for job in jobs])
+    return _select(conn, "finished_at IS NULL AND job = ANY(%s) ORDER BY id", list(jobs))
 
 
 def recent(conn: Connection, jobs: Collection[RequestKind], limit: int = 10) -> list[WorkRequest]:
-    return _select(conn, "job = ANY(%s) ORDER BY id DESC LIMIT %s", [job.value for job in jobs], limit)
+    return _select(conn, "job = ANY(%s) ORDER BY id DESC LIMIT %s", list(jobs), limit)
 
 
 def _select(conn: Connection, clause: str, *params: object) -> list[WorkRequest]:
-    columns = "id, job, argument, asked_by, asked_at, started_at, finished_at, outcome, failed"
-    rows = conn.execute(f"SELECT {columns} FROM requests WHERE {clause}", params)
-    return [
-        WorkRequest(id_, RequestKind(job), argument, who, asked, started, finished, from_json(outcome), failed)
-        for id_, job, argument, who, asked, started, finished, outcome, failed in rows
-    ]
+    return select(conn, WorkRequest, f"requests WHERE {clause}", params, job=RequestKind, outcome=from_json)
 
 
 def start(conn: Connection, request: int, now: datetime) -> None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from psycopg.types.json import Jsonb
 
 from store.errors import Text, from_json, to_json
-from store.postgres.connection import Connection, scalar
+from store.postgres.connection import Connection, scalar, select
 
 
 class Job(StrEnum):
@@ -48,12 +48,12 @@ def finish(conn: Connection, run: int, now: datetime, error: str | None = None) 
 
 def last_finished(conn: Connection, job: Job) -> JobRun | None:
     """A run that was killed or stopped halfway never finished."""
-    row = conn.execute(
-        """SELECT started_at, finished_at, error FROM runs WHERE job = %s AND finished_at IS NOT NULL
-           ORDER BY started_at DESC LIMIT 1""",
-        [job],
-    ).fetchone()
-    return JobRun(*row) if row else None
+    source = "runs WHERE job = %s AND finished_at IS NOT NULL ORDER BY started_at DESC LIMIT 1"
+    return next(iter(select(conn, JobRun, source, [job])), None)
+
+
+def forget_before(conn: Connection, moment: datetime) -> None:
+    conn.execute("DELETE FROM runs WHERE started_at < %s", [moment])
 
 
 def beat(conn: Connection, heartbeat: Heartbeat) -> None:
@@ -70,5 +70,15 @@ def remove_heartbeat(conn: Connection, name: str) -> None:
 
 def live_workers(conn: Connection, now: datetime) -> list[Heartbeat]:
     """A worker reports every few seconds."""
-    query = "SELECT name, seen_at, trouble FROM workers WHERE seen_at > %s - interval '1 minute' ORDER BY name"
-    return [Heartbeat(name, seen_at, from_json(trouble)) for name, seen_at, trouble in conn.execute(query, [now])]
+    source = "workers WHERE seen_at > %s - interval '1 minute' ORDER BY name"
+    return select(conn, Heartbeat, source, [now], trouble=from_json)
+
+
+def last_heartbeat(conn: Connection) -> datetime | None:
+    """A worker that is stopped properly takes its heartbeat with it."""
+    seen: datetime | None = scalar(conn, "SELECT max(seen_at) FROM workers")
+    return seen
+
+
+def forget_silent_workers(conn: Connection, now: datetime) -> None:
+    conn.execute("DELETE FROM workers WHERE seen_at < %s - interval '1 minute'", [now])
