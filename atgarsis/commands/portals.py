@@ -6,7 +6,7 @@ import typer
 
 from atgarsis.commands.crawl_output import NONE_ENABLED, heading, portal_progress
 from atgarsis.settings import read_settings
-from atgarsis.wiring.crawling import check_portals, select_portals
+from atgarsis.wiring.crawling import check_portals, known_portals, select_portals
 from atgarsis.wiring.database import now
 
 
@@ -25,7 +25,7 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...",
 
 def list_portals() -> None:
     settings = read_settings()
-    enabled, known = select_portals(settings), select_portals(settings.model_copy(update={"portals": None}))
+    enabled, known = select_portals(settings), known_portals(settings)
     for portal in known.portals:
         typer.echo(f"{portal.name:<16}{'enabled' if portal in enabled.portals else 'disabled':<10}{portal.home}")
     for outcome in known.broken:

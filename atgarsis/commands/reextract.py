@@ -5,7 +5,7 @@ import typer
 from atgarsis.commands.crawl import PortalNames
 from atgarsis.commands.crawl_output import counts, heading, portal_progress
 from atgarsis.settings import read_settings
-from atgarsis.wiring.crawling import select_portals
+from atgarsis.wiring.crawling import known_portals, select_portals
 from atgarsis.wiring.database import now, open_database
 from crawler.job import CrawlProgress, Phase
 from crawler.run.reextraction import reextract as extract_again
@@ -15,7 +15,7 @@ from store.errors import UserError
 
 def reextract(names: PortalNames = None) -> None:
     settings = read_settings()
-    selection = select_portals(settings.model_copy(update={"portals": None}), names)
+    selection = select_portals(settings, names) if names else known_portals(settings)
     with open_database(settings) as database, database.connection() as conn, portal_progress() as show:
         runs = []
         for portal in selection.portals:

@@ -80,8 +80,7 @@ def _crawled(
     known = {portal.name: portal for portal in health.portal_health(conn, now)}
     if has_worker and known:
         return {name: portal for name, portal in known.items() if portal.enabled}
-    names = [*(portal.name for portal in chosen.portals), *(outcome.portal for outcome in chosen.broken)]
-    return {name: known.get(name) for name in names}
+    return {name: known.get(name) for name in chosen.names}
 
 
 def _database(ctx: CheckContext) -> Iterator[CheckResult]:

@@ -1,7 +1,7 @@
 """Crawls as the worker and the commands ask for them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -13,7 +13,7 @@ from crawler.job import CrawlJob, CrawlProgress, PortalResult
 from crawler.portals.addresses import is_on_portal
 from crawler.portals.definition import Portal, load_portals, portal_for
 from crawler.run.launch import launch
-from store.crawling import crawls, health, portals, raw_pages, sources
+from store.crawling import crawls, health, portals
 from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
@@ -30,7 +30,6 @@ _LOCK_SECONDS = {CrawlKind.FULL: 600, CrawlKind.ARTICLE: 30}
 _CHECK_SECONDS, _CHECK_LOCK_SECONDS = 540, 240
 EARLIEST = date(1990, 1, 1)
 _TWO_YEARS = 731
-_RUNS_KEPT = timedelta(days=180)
 _NOT_AN_ARTICLE = {
     "excluded": Message("The page is in a section that is left out."),
     "listing": Message("The page is a list of articles, not an article."),
@@ -47,6 +46,16 @@ class PortalSelection:
     portals: tuple[Portal, ...]
     broken: tuple[PortalResult, ...]
     """Those whose file cannot be read: they fail, and the others go on."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*(portal.name for portal in self.portals), *(outcome.portal for outcome in self.broken)]
+
+    def only(self, names: Collection[str]) -> "PortalSelection":
+        return PortalSelection(
+            tuple(portal for portal in self.portals if portal.name in names),
+            tuple(outcome for outcome in self.broken if outcome.portal in names),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +82,19 @@ class CrawlReport:
         return sum(each.run.stored for each in self.outcomes if each.run)
 
 
+def known_portals(settings: Settings) -> PortalSelection:
+    catalogue = load_portals(settings.home / "portals")
+    broken = (
+        PortalResult(name, Diagnosis(HealthState.FAILING, FailureCode.BAD_DEFINITION, mistake))
+        for name, mistake in catalogue.broken.items()
+    )
+    return PortalSelection(tuple(catalogue.portals.values()), tuple(broken))
+
+
 def select_portals(settings: Settings, names: Sequence[str] | None = None) -> PortalSelection:
     """The named portals, enabled or not; with no names, the enabled ones."""
-    catalogue = load_portals(settings.home / "portals")
-    known = sorted([*catalogue.portals, *catalogue.broken])
+    every = known_portals(settings)
+    known = sorted(every.names)
     place = "" if names else Message(" in ATGARSIS_PORTALS")
     if not names:
         names = known if settings.portals is None else list(filter(None, map(str.strip, settings.portals.split(","))))
@@ -88,14 +106,7 @@ def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Po
             known=known,
             file=settings.home / "portals" / "NAME.toml",
         )
-    return PortalSelection(
-        tuple(portal for name, portal in catalogue.portals.items() if name in names),
-        tuple(
-            PortalResult(name, Diagnosis(HealthState.FAILING, FailureCode.BAD_DEFINITION, mistake))
-            for name, mistake in catalogue.broken.items()
-            if name in names
-        ),
-    )
+    return every.only(names)
 
 
 def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> CrawlJob:
@@ -111,7 +122,7 @@ def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: da
         language=settings.language,
         user_agent=f"Atgarsis/{version('atgarsis')} (news monitoring crawler{contact})",
         poll_seconds=settings.poll_minutes * 60,
-        retention=_retention(settings),
+        retention=Retention(settings.raw_page_days, settings.raw_page_gigabytes),
         seconds=SLICE_SECONDS.get(kind, float("inf")),
         lock_seconds=_LOCK_SECONDS.get(kind, 0),
     )
@@ -129,10 +140,6 @@ def check_portals(
     return CrawlReport((*launch(job, threading.Event(), on_progress), *selection.broken))
 
 
-def _retention(settings: Settings) -> Retention:
-    return Retention(settings.raw_page_days, settings.raw_page_gigabytes)
-
-
 class Crawling:
     """Definitions are read anew for each crawl, so an edited file needs no restart."""
 
@@ -141,18 +148,10 @@ class Crawling:
         self._stop = stop or threading.Event()
 
     def store_portals(self) -> None:
-        catalogue, enabled = load_portals(self._settings.home / "portals"), select_portals(self._settings)
-        homes = dict.fromkeys(catalogue.broken, "") | {name: portal.home for name, portal in catalogue.portals.items()}
-        names = {portal.name for portal in enabled.portals} | {outcome.portal for outcome in enabled.broken}
+        known, enabled = known_portals(self._settings), select_portals(self._settings)
+        homes = dict.fromkeys(known.names, "") | {portal.name: portal.home for portal in known.portals}
         with self._database.connection() as conn:
-            portals.replace_all(conn, homes, names)
-
-    def prune_raw_pages(self) -> None:
-        """Old records of crawls, and of sources that nothing leads to any more, go with them."""
-        with self._database.connection() as conn:
-            crawls.forget_before(conn, self._clock() - _RUNS_KEPT)
-            sources.forget_before(conn, self._clock() - _RUNS_KEPT)
-            raw_pages.prune(conn, _retention(self._settings), self._clock())
+            portals.replace_all(conn, homes, enabled.names)
 
     def backfill(self) -> CrawlReport:
         needing = self._needing_backfill(select_portals(self._settings).portals)

@@ -24,7 +24,7 @@ def open_server(settings: Settings) -> Iterator[str]:
         try:
             yield url
         except DatabaseDown as error:
-            raise UserError("The database is not available: {reason}", reason=" ".join(str(error).split())) from None
+            raise unavailable(error) from None
 
 
 @contextmanager
@@ -35,6 +35,10 @@ def open_database(settings: Settings) -> Iterator[Database]:
             migrate(conn)
         with Database(url) as database:
             yield database
+
+
+def unavailable(error: Exception) -> UserError:
+    return UserError("The database is not available: {reason}", reason=" ".join(str(error).split()))
 
 
 def database_address(settings: Settings) -> str:

@@ -7,9 +7,8 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from atgarsis.settings import Settings
-from atgarsis.wiring.crawling import Crawling, CrawlReport, PortalSelection, select_portals
-from atgarsis.worker import schedule
-from atgarsis.worker.requests import answer
+from atgarsis.wiring.crawling import Crawling, CrawlReport, select_portals
+from atgarsis.worker import jobs, schedule
 from store.backoff import back_off
 from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
@@ -22,7 +21,7 @@ from store.worker.runs import Job
 
 log = logging.getLogger(__name__)
 
-JOBS = (RequestKind.CRAWL, RequestKind.ADD_ARTICLE)
+REQUEST_KINDS = (RequestKind.CRAWL, RequestKind.ADD_ARTICLE)
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=4), timedelta(hours=1)
 BACKFILL_PAUSE = 300
 """Seconds."""
@@ -44,13 +43,13 @@ class Crawls:
         if self._stop.is_set():
             return
         with self._database.connection() as conn:
-            asked = requests.waiting(conn, JOBS)
+            asked = requests.waiting(conn, REQUEST_KINDS)
             last_night, last_poll = (runs.last_finished(conn, job) for job in (Job.NIGHTLY, Job.POLL))
         now = self._clock()
         # The nightly crawl reads the feeds too.
         latest = max(filter(None, (last_night, last_poll)), key=lambda run: run.started_at.timestamp(), default=None)
         if asked:
-            answer(self._database, asked[0], self._clock, self._do)
+            jobs.answer(self._database, asked[0], self._clock, self._do)
         elif schedule.nightly_is_due(last_night, self._settings.nightly_at, now):
             self._record(Job.NIGHTLY, CrawlKind.NIGHTLY)
         elif schedule.interval_is_over(latest, timedelta(minutes=self._settings.poll_minutes), now):
@@ -65,7 +64,7 @@ class Crawls:
         self._interrupted.set()
 
     def _record(self, job: Job, kind: CrawlKind) -> None:
-        schedule.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._interrupted))
+        jobs.record(self._database, job, self._clock, lambda: self._crawl(kind, None, self._interrupted))
 
     def _do(self, request: WorkRequest) -> Message:
         if request.job is RequestKind.CRAWL:
@@ -74,7 +73,7 @@ class Crawls:
             return self._crawling(self._stop).add_article(request.argument)
         except UserError:
             if self._stop.is_set():
-                raise schedule.Stopped from None
+                raise jobs.Stopped from None
             raise
 
     def _backfill(self) -> None:
@@ -85,16 +84,20 @@ class Crawls:
 
     def _retry(self) -> None:
         names = sorted(self._unfinished)
-        schedule.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._interrupted))
+        jobs.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._interrupted))
         pause = back_off(self._failed_retries + 1, FIRST_RETRY, LONGEST_RETRY)
         self._retry_from = time.monotonic() + pause.total_seconds()
         self._failed_retries = self._failed_retries + 1 if self._unfinished else 0
 
     def _crawl(self, kind: CrawlKind, names: Collection[str] | None, stop: threading.Event) -> Message:
         """Raises UserError if a portal failed."""
-        report = self._crawling(stop).crawl(kind, self._enabled(names))
+        enabled = select_portals(self._settings)
+        chosen = enabled.only(names) if names else enabled
+        if names and not chosen.names:
+            raise UserError("{names} is not among the portals that are crawled (ATGARSIS_PORTALS).", names=names)
+        report = self._crawling(stop).crawl(kind, chosen)
         if stop.is_set():
-            raise schedule.Stopped
+            raise jobs.Stopped
         self._backfill_from = 0
         failures = report.failures
         if kind is CrawlKind.NIGHTLY:
@@ -108,18 +111,6 @@ class Crawls:
             raise UserError("{outcome} {failures: }", outcome=outcome, failures=failed)
         log.info("Crawled. %s", outcome)
         return outcome
-
-    def _enabled(self, names: Collection[str] | None) -> PortalSelection:
-        enabled = select_portals(self._settings)
-        if names is None:
-            return enabled
-        chosen = PortalSelection(
-            tuple(portal for portal in enabled.portals if portal.name in names),
-            tuple(outcome for outcome in enabled.broken if outcome.portal in names),
-        )
-        if not chosen.portals and not chosen.broken:
-            raise UserError("{names} is not among the portals that are crawled (ATGARSIS_PORTALS).", names=names)
-        return chosen
 
     def _crawling(self, stop: threading.Event) -> Crawling:
         return Crawling(self._settings, self._database, self._clock, stop)

@@ -5,19 +5,19 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.alerts import Alerting
-from atgarsis.wiring.database import restart_private_server
+from atgarsis.wiring.database import restart_private_server, unavailable
 from atgarsis.worker import crawls
+from atgarsis.worker.jobs import Stopped, answer
 from atgarsis.worker.maintenance import Maintenance
-from atgarsis.worker.requests import answer
-from atgarsis.worker.schedule import Stopped
 from atgarsis.worker.scoring import Scorer
 from scoring.validation.team import score_coded
 from store.errors import Message, Text, UserError, message_of
@@ -48,7 +48,7 @@ class Worker:
         self._errors: dict[str, Text] = {}
 
     def run(self) -> None:
-        """Until `stop` or KeyboardInterrupt."""
+        """Until KeyboardInterrupt."""
         # A run that comes while the last is still running is skipped, as it should be, with a warning.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
@@ -59,33 +59,25 @@ class Worker:
         scheduler.start()
         log.info("The worker is running. Tone: %s.", ", ".join(self._settings.tone_tool_names))
         try:
-            while not self._stop.is_set():
+            while True:
                 if not self._run_logging_errors("scoring", self._score):
                     self._stop.wait(TICK)
         finally:
-            self.stop()
+            self._stop.set()
+            self._crawls.interrupt()
             scheduler.shutdown()
             with suppress(DatabaseDown), self._database.connection() as conn:
                 runs.remove_heartbeat(conn, self._name)
 
-    def stop(self) -> None:
-        self._stop.set()
-        self._crawls.interrupt()
-
-    def _jobs(self) -> list[tuple[str, Callable[[], object], int]]:
-        return [
-            ("database", self._watch_database, TICK),
-            ("heartbeat", self._send_heartbeat, TICK),
-            ("crawling", lambda: self._run_exclusively("crawling", self._crawls.run_due), TICK),
-            ("maintenance", lambda: self._run_exclusively("maintenance", self._maintenance.run_due), 2 * TICK),
-            *self._alert_jobs(),
-        ]
-
-    def _alert_jobs(self) -> list[tuple[str, Callable[[], object], int]]:
-        if not (self._settings.mail_to or self._settings.webhook_url):
-            return []
-        alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
-        return [("alerts", lambda: self._run_exclusively("alerts", alerting.run_due), 5)]
+    def _jobs(self) -> Iterator[tuple[str, Callable[[], object], int]]:
+        """Each with its name, and the seconds between its runs."""
+        yield "database", self._watch_database, TICK
+        yield "heartbeat", self._send_heartbeat, TICK
+        yield "crawling", partial(self._run_exclusively, "crawling", self._crawls.run_due), TICK
+        yield "maintenance", partial(self._run_exclusively, "maintenance", self._maintenance.run_due), 2 * TICK
+        if self._settings.mail_to or self._settings.webhook_url:
+            alerting = Alerting(self._settings, self._database, self._clock, self._stop.is_set)
+            yield "alerts", partial(self._run_exclusively, "alerts", alerting.run_due), 5
 
     def _watch_database(self) -> None:
         restart_private_server(self._settings)
@@ -122,7 +114,7 @@ class Worker:
         with self._database.connection() as conn:
             runs.beat(conn, runs.Heartbeat(self._name, self._clock(), tools or error or None))
             runs.forget_silent_workers(conn, self._clock())
-            if requests.waiting(conn, crawls.JOBS):
+            if requests.waiting(conn, crawls.REQUEST_KINDS):
                 self._crawls.interrupt()
 
     def _run_exclusively(self, name: str, job: Callable[[], object]) -> None:
@@ -138,9 +130,7 @@ class Worker:
         except Stopped:
             return None
         except DatabaseDown as error:
-            self._log_new_error(
-                name, Message("The database is not available: {reason}", reason=" ".join(str(error).split()))
-            )
+            self._log_new_error(name, unavailable(error).message)
         except Exception as error:
             expected = isinstance(error, UserError | OSError)
             message = message_of(error) if expected else Message("It failed: {error}", error=repr(error)[:300])

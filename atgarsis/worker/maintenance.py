@@ -2,15 +2,16 @@
 
 import threading
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from atgarsis.operations import backups
 from atgarsis.operations.nightly_exports import drop_tables
 from atgarsis.settings import Settings
-from atgarsis.wiring.crawling import Crawling
-from atgarsis.worker import schedule
+from atgarsis.worker import jobs, schedule
 from scoring.pipeline.attempts import retry_set_aside
 from scoring.pipeline.tools import retire_other_tools
+from store.crawling import crawls, raw_pages, sources
+from store.crawling.raw_pages import Retention
 from store.postgres.connection import Connection, Database
 from store.records import Clock
 from store.scoring import backlog
@@ -38,7 +39,7 @@ class Maintenance:
             with self._database.connection() as conn:
                 due = self._is_due(conn, job)
             if due and not self._stop.is_set():
-                schedule.record(self._database, job, self._clock, work)
+                jobs.record(self._database, job, self._clock, work)
 
     def _is_due(self, conn: Connection, job: Job) -> bool:
         night, last, now = runs.last_finished(conn, Job.NIGHTLY), runs.last_finished(conn, job), self._clock()
@@ -51,9 +52,8 @@ class Maintenance:
         return not backlog.backlog(conn, self._settings.tone_tool_names[0])
 
     def _prune(self) -> None:
-        Crawling(self._settings, self._database, self._clock).prune_raw_pages()
         with self._database.connection() as conn:
-            runs.forget_before(conn, self._clock() - RUNS_KEPT)
+            prune(conn, self._settings, self._clock())
 
     def _retry(self) -> None:
         with self._database.connection() as conn:
@@ -64,6 +64,13 @@ class Maintenance:
     def _back_up(self) -> None:
         def raise_if_stopped() -> None:
             if self._stop.is_set():
-                raise schedule.Stopped
+                raise jobs.Stopped
 
         backups.back_up_nightly(self._settings, self._database.url, self._clock(), raise_if_stopped)
+
+
+def prune(conn: Connection, settings: Settings, now: datetime) -> None:
+    """Raw pages, old records of runs and crawls, and sources that nothing leads to any more."""
+    for table in (runs, crawls, sources):
+        table.forget_before(conn, now - RUNS_KEPT)
+    raw_pages.prune(conn, Retention(settings.raw_page_days, settings.raw_page_gigabytes), now)

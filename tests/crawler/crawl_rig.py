@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.crawling import Crawling, select_portals
+from atgarsis.worker.maintenance import prune
 from store.crawling import crawls, gaps, health
 from store.crawling.crawls import CrawlKind
 from store.postgres.connection import Database, column, connect
@@ -56,6 +57,9 @@ class CrawlRig:
 
     def crawl(self, since=None, kind=CrawlKind.FULL):
         return self.crawling.crawl(kind, select_portals(self._settings()), since)
+
+    def prune(self):
+        prune(self.conn, self._settings(), self.now)
 
     @property
     def environment(self):

@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from atgarsis.operations import backups
 from atgarsis.settings import Settings
-from atgarsis.worker.schedule import Stopped
+from atgarsis.worker.jobs import Stopped
 from store.crawling import raw_pages
 from store.crawling.raw_pages import RawPage
 from store.errors import UserError

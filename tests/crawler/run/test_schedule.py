@@ -53,10 +53,10 @@ def test_a_day_of_polls_a_backfill_and_a_night(stand):
     assert stand.diagnosis() == ("failing", "not_crawled")
     kept = raw_pages.count(stand.conn, "bandymas")
     stand.settings["raw_page_days"] = 5
-    stand.crawling.prune_raw_pages()
+    stand.prune()
     assert (kept, raw_pages.count(stand.conn, "bandymas")) == (27, 2)
     stand.settings["raw_page_gigabytes"] = 1e-9
-    stand.crawling.prune_raw_pages()
+    stand.prune()
     assert raw_pages.count(stand.conn, "bandymas") == 0
 
 
