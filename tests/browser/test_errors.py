@@ -3,7 +3,7 @@
 import pytest
 
 from atgarsis.wiring.database import now
-from atgarsis.worker.requests import answer
+from atgarsis.worker.jobs import answer
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.tool import ToolUnavailable
 from store.crawling.failures import FailureCode
