@@ -11,17 +11,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from atgarsis.settings.access import AccessSettings
 from atgarsis.settings.crawling import CrawlingSettings
 from atgarsis.settings.delivery import DeliverySettings
-from atgarsis.settings.operations import OperationSettings
 from atgarsis.settings.tone import ToneSettings
-from atgarsis.settings.tools import ToolSettings
 from store.errors import UserError
 
 PREFIX = "ATGARSIS_"
 
 
-class Settings(
-    BaseSettings, CrawlingSettings, ToneSettings, ToolSettings, DeliverySettings, AccessSettings, OperationSettings
-):
+class Settings(BaseSettings, CrawlingSettings, ToneSettings, DeliverySettings, AccessSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, frozen=True, extra="ignore", hide_input_in_errors=True)
 
     home: Path = Field(description="The data folder. By default, the account's usual place for application data.")
@@ -29,11 +25,22 @@ class Settings(
     language: str = Field("lt", description="The language of the news.")
     nightly_at: time = Field(time(2, 30), description="When the nightly run starts, in Vilnius time.")
     demo: bool = Field(False, description="Marks the data as invented. `up --demo` sets it.")
+    backups_kept: int = Field(5, ge=0, description="How many nightly backups are kept. 0 makes none.")
+    backup_folder: Path | None = Field(
+        None,
+        description="Where nightly backups go; by default, `backups` in the data folder. "
+        "A server given by `ATGARSIS_DATABASE_URL` is backed up nightly only if this is set.",
+    )
 
     @field_validator("nightly_at", "brief_at", mode="before")
     @classmethod
     def _pad_the_hour(cls, value: object) -> object:
         return value.strip().zfill(5) if isinstance(value, str) else value
+
+    @field_validator("export_folder", "smtp_security", "webhook_style", "google_api_key", "corenlp_url", mode="before")
+    @classmethod
+    def _blank_is_unset(cls, value: object) -> object:
+        return (value.strip() or None) if isinstance(value, str) else value
 
 
 def read_settings() -> Settings:

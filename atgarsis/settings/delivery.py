@@ -36,11 +36,6 @@ class DeliverySettings(BaseModel):
     export_tables: str = Field("companies,articles,trend", description="The nightly tables, with commas between.")
     export_format: Format = Field(Format.CSV, description="The nightly tables' format: `csv`, `excel-csv` or `xlsx`.")
 
-    @field_validator("export_folder", "smtp_security", "webhook_style", mode="before")
-    @classmethod
-    def _empty_is_unset(cls, value: object) -> object:
-        return value or None
-
     @field_validator("alerts", "export_tables")
     @classmethod
     def _known_names(cls, value: str, about: ValidationInfo) -> str:
