@@ -83,14 +83,14 @@ def test_the_crawler_stores_the_demo_as_written(cli, home, conn, database_url):
     today = now.astimezone(VILNIUS).date()
     assert not any(completeness_of(conn, Scope(today, "any"), today).gaps[name] for name in names)
 
+    for company in demo_companies():
+        save_company(conn, company)
+    match_all(conn)
     copies = conn.execute("SELECT array_agg(title) FROM articles GROUP BY story")
     assert sorted(sorted(titles) for (titles,) in copies) == sorted(
         sorted(version.title for version in story.versions()) for story in OF_TWO_YEARS
     )
 
-    for company in demo_companies():
-        save_company(conn, company)
-    match_all(conn)
     found = defaultdict(set)
     for name, title in conn.execute(
         "SELECT name, title FROM mentions JOIN companies c ON c.id = company JOIN articles a ON a.id = article"
