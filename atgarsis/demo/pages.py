@@ -36,21 +36,21 @@ MASTHEADS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Response:
+class Resource:
     content_type: str
     text: str
 
 
-def portal_pages(masthead: Masthead, home: str, publications: list[Publication]) -> dict[str, Response]:
+def portal_pages(masthead: Masthead, home: str, publications: list[Publication]) -> dict[str, Resource]:
     """By path. `home` has no closing slash, and the publications come newest first."""
     own = [item for item in publications if item.story.portal == masthead.key]
 
-    def render(template: str, content_type: str = "text/html", **values: object) -> Response:
+    def render(template: str, content_type: str = "text/html", **values: object) -> Resource:
         text = _TEMPLATES.get_template(template).render(masthead=masthead, home=home, sections=SECTIONS, **values)
-        return Response(content_type, text)
+        return Resource(content_type, text)
 
     pages = {
-        "/robots.txt": Response("text/plain", f"User-agent: *\nAllow: /\nSitemap: {home}/sitemap.xml\n"),
+        "/robots.txt": Resource("text/plain", f"User-agent: *\nAllow: /\nSitemap: {home}/sitemap.xml\n"),
         "/rss": render("feed.xml", "application/rss+xml", items=own[:LATEST]),
         "/sitemap.xml": render("sitemap.xml", "application/xml", items=own),
         "/": render("listing.html", heading="Naujausios žinios", items=own[:LATEST]),

@@ -30,7 +30,7 @@ class Copy:
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class DemoStory:
     days_ago: int
     portal: str
     title: str
@@ -40,7 +40,7 @@ class Story:
     kind: Literal["news", "sponsored", "press_release", "paywalled"] = "news"
     copies: tuple[Copy, ...] = ()
 
-    def versions(self) -> Iterator["Story"]:
+    def versions(self) -> Iterator["DemoStory"]:
         yield self
         for copy in self.copies:
             yield replace(
@@ -56,7 +56,7 @@ class Story:
 class Publication:
     """One portal's version of a story."""
 
-    story: Story
+    story: DemoStory
     published: datetime
 
     @property
@@ -65,12 +65,12 @@ class Publication:
         return f"/{self.story.section}/" + "-".join(re.findall(r"\w+", plain))
 
 
-def read_stories() -> list[Story]:
+def read_stories() -> list[DemoStory]:
     tables = (tomllib.loads(file.read_text(encoding="utf-8"))["story"] for file in sorted(STORIES.glob("*.toml")))
-    return TypeAdapter(list[Story]).validate_python([story for table in tables for story in table])
+    return TypeAdapter(list[DemoStory]).validate_python([story for table in tables for story in table])
 
 
-def publish(stories: list[Story], now: datetime) -> list[Publication]:
+def publish(stories: list[DemoStory], now: datetime) -> list[Publication]:
     """Every version, the newest first. A day's versions are spread over its working hours in the order written."""
     versions = sorted((version for story in stories for version in story.versions()), key=lambda v: -v.days_ago)
     publications = []

@@ -34,7 +34,7 @@ OnRedirect = Callable[[str], Awaitable[None]]
 """Hears where a redirect leads before it is followed, and may raise to stop there."""
 
 
-class Network(Protocol):
+class Downloader(Protocol):
     async def download(self, request: Request) -> Response: ...
 
     async def resolve(self, host: str) -> str: ...
@@ -59,13 +59,13 @@ LARGE_SITEMAP = DownloadLimits(limits.SITEMAP_BYTES, limits.SITEMAP_SECONDS, tim
 
 class HttpClient:
     def __init__(
-        self, portal: Portal, network: Network, limiter: RateLimiter, clock: Clock, public_only: bool = False
+        self, portal: Portal, downloader: Downloader, limiter: RateLimiter, clock: Clock, public_only: bool = False
     ) -> None:
         self.portal, self.limiter = portal, limiter
         self.robots_files: dict[str, RobotsFile] = {}
         self.on_limits_changed: Callable[[], Awaitable[None]] | None = None
         """Called when the portal has asked for something that must outlive a killed crawl."""
-        self._network, self._clock, self._public_only = network, clock, public_only
+        self._downloader, self._clock, self._public_only = downloader, clock, public_only
         self._rules: dict[str, Protego | FetchFailed] = {}
         self._reading_rules = asyncio.Lock()
 
@@ -177,7 +177,7 @@ class HttpClient:
     async def _download(self, request: Request) -> Response:
         try:
             await self._check_address(request.url)
-            return await self._network.download(request)
+            return await self._downloader.download(request)
         except FetchFailed:
             raise
         except DownloadTimeoutError:
@@ -196,9 +196,11 @@ class HttpClient:
 
     async def _check_address(self, url: str) -> None:
         """The connection is made to the very address checked here, as both come from one cache."""
-        address = await self._network.resolve(urlsplit(url).hostname or "")
+        address = await self._downloader.resolve(urlsplit(url).hostname or "")
         if not may_connect(address, None):
-            home = None if self._public_only else await self._network.resolve(urlsplit(self.portal.home).hostname or "")
+            home = (
+                None if self._public_only else await self._downloader.resolve(urlsplit(self.portal.home).hostname or "")
+            )
             if not may_connect(address, home):
                 raise FetchFailed(FailureCode.PRIVATE_ADDRESS, origin_of(url))
 

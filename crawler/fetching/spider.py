@@ -8,7 +8,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.utils.defer import maybe_deferred_to_future
 
-from crawler.fetching.client import Network
+from crawler.fetching.client import Downloader
 
 _MIDDLEWARES = ("defaultheaders.DefaultHeadersMiddleware", "httpcompression.HttpCompressionMiddleware")
 _HTTP = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
@@ -33,7 +33,7 @@ SETTINGS: dict[str, Any] = {
 
 class PortalSpider(scrapy.Spider):
     name = "portals"
-    work: Callable[[Network], Awaitable[None]]
+    work: Callable[[Downloader], Awaitable[None]]
 
     async def start(self) -> AsyncIterator[Any]:
         await self.work(self)
@@ -49,7 +49,7 @@ class PortalSpider(scrapy.Spider):
         return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
 
 
-def run_spider(work: Callable[[Network], Awaitable[None]], user_agent: str, language: str) -> None:
+def run_spider(work: Callable[[Downloader], Awaitable[None]], user_agent: str, language: str) -> None:
     headers = {
         "User-Agent": user_agent,
         "Accept": "text/html,application/xml;q=0.9,*/*;q=0.8",

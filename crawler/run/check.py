@@ -63,7 +63,7 @@ class _Sample:
 
 async def check_portal(portal: Portal, context: CrawlContext, database: ThreadedConnection | None) -> PortalResult:
     state = await database(read_rate_limit, portal.name) if database else RateLimitState()
-    client = HttpClient(portal, context.network, RateLimiter(portal.delay, state, context.deadline), context.clock)
+    client = HttpClient(portal, context.downloader, RateLimiter(portal.delay, state, context.deadline), context.clock)
     sample, tried = _Sample(), list[FetchResult]()
     discovery = Discovery(context.job, client, sample, {}, context.clock)
     try:

@@ -10,7 +10,7 @@ from statistics import median_low
 from scrapy.http import HtmlResponse, Response, TextResponse
 
 from crawler.extraction import SkipReason
-from crawler.fetching.client import FetchFailed, HttpClient, Network, OnRedirect
+from crawler.fetching.client import Downloader, FetchFailed, HttpClient, OnRedirect
 from crawler.fetching.rate_limit import PortalDown
 from crawler.job import CrawlJob
 from crawler.run import fetch_results
@@ -40,7 +40,7 @@ class CrawlContext:
     """What the portals of one crawl share."""
 
     job: CrawlJob
-    network: Network
+    downloader: Downloader
     pool: ExtractionPool
     clock: Clock
     deadline: float

@@ -35,7 +35,7 @@ async def crawl_portal(portal: Portal, context: CrawlContext, database: Threaded
     await database(crawls.close_abandoned, portal.name, context.clock())
     run = await database(crawls.begin, portal.name, context.job.kind, context.clock())
     limiter = RateLimiter(portal.delay, await database(portals.take_rate_limit, portal.name), context.deadline)
-    client = HttpClient(portal, context.network, limiter, context.clock, context.job.public_only)
+    client = HttpClient(portal, context.downloader, limiter, context.clock, context.job.public_only)
     return await _PortalCrawl(context, database, client, run).run()
 
 

@@ -9,7 +9,7 @@ import traceback
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from crawler.fetching.client import Network
+from crawler.fetching.client import Downloader
 from crawler.fetching.spider import run_spider
 from crawler.job import CrawlJob, PortalResult
 from crawler.portals.definition import Portal
@@ -39,12 +39,12 @@ def main() -> None:
         with suppress(BrokenPipeError):
             pipes.send(output, message)
 
-    async def work(network: Network) -> None:
+    async def work(downloader: Downloader) -> None:
         def clock() -> datetime:
             return job.now.astimezone(UTC) + timedelta(seconds=time.monotonic() - began)
 
         try:
-            await _crawl(CrawlContext(job, network, pool, clock, began + job.seconds, report))
+            await _crawl(CrawlContext(job, downloader, pool, clock, began + job.seconds, report))
             pool.close()
         except Exception as error:
             _print_error(error)
