@@ -89,14 +89,11 @@ class Database:
         finally:
             self._pool.putconn(conn)
 
-    def close(self) -> None:
-        self._pool.close()
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self._pool.close()
 
 
 def scalar(conn: Connection, query: str, params: Sequence[Any] | dict[str, Any] | None = None) -> Any:

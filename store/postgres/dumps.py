@@ -1,6 +1,7 @@
 """A whole database out through pg_dump, and back in through pg_restore and psql."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Collection, Generator, Iterator
@@ -71,7 +72,7 @@ class DumpPrograms:
         with self._running("psql", *options, *self._address()) as (server, _), suppress(BrokenPipeError):
             with self._running("pg_restore", *plain) as (_, script):
                 server.write(BEGINNING + script.read(CHUNK).replace(NEW_SETTING, b"", 1))
-                server.writelines(iter(lambda: script.read(CHUNK), b""))
+                shutil.copyfileobj(script, server)
             server.write(END)
 
     def _address(self) -> tuple[str, str]:
