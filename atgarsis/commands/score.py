@@ -30,8 +30,8 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
     match.queue_histories(conn, settings.language)
     with progress_bars() as progress:
         for title, queue, step in (
-            ("CheckResult copies", tasks.LINKING, partial(link.link_next, conn)),
-            ("CheckResult mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
+            ("Finding copies", tasks.LINKING, partial(link.link_next, conn)),
+            ("Finding mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
         ):
             bar = progress.add_task(title, total=tasks.count(conn, [queue]))
             while done := step():
