@@ -22,17 +22,17 @@ COMMANDS = {
     ),
     "portals": (None, "The portals' definitions."),
     "portals check": (
-        "portals:check",
+        "crawl:check",
         "Try each portal's feeds, sitemaps and a few articles, and say what to change. Stores nothing.",
     ),
     "portals list": ("portals:list_portals", "Show the built-in portals and your own, and which are enabled."),
     "import": (None, "Import companies or articles from a file."),
     "import companies": (
-        "imports:companies",
+        "import_companies:companies",
         "Add companies. Known ones gain the file's aliases and groups, and lose nothing.",
     ),
     "import articles": (
-        "imports:articles",
+        "import_articles:articles",
         "Add articles. `atgarsis score` or the worker then matches and scores them.",
     ),
     "export": ("export:export", "Write a table of figures, or of what they are made of, as CSV or XLSX."),

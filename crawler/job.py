@@ -61,3 +61,7 @@ class PortalResult:
     run: CrawlRun | None = None
     notes: tuple[str, ...] = ()
     """Of a check, line by line."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.portal}: {self.diagnosis.state}. {self.diagnosis.words}".rstrip()

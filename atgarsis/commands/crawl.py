@@ -1,13 +1,13 @@
-"""`atgarsis crawl`."""
+"""`atgarsis crawl` and `atgarsis portals check`."""
 
 from typing import Annotated
 
 import typer
 
-from atgarsis.commands.crawl_output import NONE_ENABLED, counts, heading, portal_progress
+from atgarsis.commands.crawl_output import NONE_ENABLED, counts, portal_progress
 from atgarsis.commands.date_options import typed_day
 from atgarsis.settings import read_settings
-from atgarsis.wiring.crawling import EARLIEST, Crawling, select_portals
+from atgarsis.wiring.crawling import EARLIEST, Crawling, check_portals, select_portals
 from atgarsis.wiring.database import now, open_database
 from store.crawling.crawls import CrawlKind
 from store.errors import UserError
@@ -39,7 +39,7 @@ def crawl(
         if outcome.run:
             typer.echo(f"{outcome.portal}: {outcome.run.found:,} found, {counts(outcome.run)}")
         if outcome.diagnosis.reason:
-            typer.echo(heading(outcome), err=True)
+            typer.echo(outcome.heading, err=True)
     if not report.outcomes:
         typer.echo(NONE_ENABLED, err=True)
     if failed := [*report.failures, *report.busy]:
@@ -47,3 +47,16 @@ def crawl(
             "Not crawled in full: {failed}. `atgarsis portals check NAME` says what to change.", failed=failed
         )
     return None
+
+
+def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", show_default=False)] = None) -> None:
+    settings = read_settings()
+    selection = select_portals(settings, names)
+    chosen = ", ".join(portal.name for portal in selection.portals)
+    typer.echo(f"Checking {chosen}…" if chosen else NONE_ENABLED, err=True)
+    with portal_progress() as show:
+        report = check_portals(settings, selection, now(), show)
+    for outcome in report.outcomes:
+        typer.echo("\n  ".join([outcome.heading, *outcome.notes]))
+    if report.failures or report.busy:
+        raise typer.Exit(1)

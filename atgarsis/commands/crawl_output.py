@@ -8,15 +8,11 @@ import typer
 from rich.progress import TaskID
 
 from atgarsis.commands.progress import progress_bars
-from crawler.job import CrawlProgress, PortalResult
+from crawler.job import CrawlProgress
 from store.crawling.crawls import CrawlRun
 from store.crawling.failures import list_reasons
 
 NONE_ENABLED = "No portal is enabled: ATGARSIS_PORTALS is empty."
-
-
-def heading(outcome: PortalResult) -> str:
-    return f"{outcome.portal}: {outcome.diagnosis.state}. {outcome.diagnosis.words}".rstrip()
 
 
 def counts(run: CrawlRun) -> str:

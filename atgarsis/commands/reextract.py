@@ -3,7 +3,7 @@
 import typer
 
 from atgarsis.commands.crawl import PortalNames
-from atgarsis.commands.crawl_output import counts, heading, portal_progress
+from atgarsis.commands.crawl_output import counts, portal_progress
 from atgarsis.settings import read_settings
 from atgarsis.wiring.crawling import known_portals, select_portals
 from atgarsis.wiring.database import now, open_database
@@ -28,4 +28,4 @@ def reextract(names: PortalNames = None) -> None:
     if not runs:
         typer.echo("No raw pages are kept.", err=True)
     if selection.broken:
-        raise UserError("{faults: }", faults=map(heading, selection.broken))
+        raise UserError("{faults: }", faults=[each.heading for each in selection.broken])

@@ -1,27 +1,18 @@
-"""`atgarsis import companies` and `atgarsis import articles`."""
+"""`atgarsis import articles`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from atgarsis.commands.import_output import summary
 from atgarsis.commands.progress import progress_bars
 from atgarsis.operations.article_import import read_articles, store_articles
 from atgarsis.settings import read_settings
 from atgarsis.wiring.database import now, open_database
 from crawler.portals.definition import load_portals
-from scoring.companies.importing import add_companies, read_companies
-from scoring.pipeline.ingest import SaveOutcome
 
 SUPERSEDED_LISTED = 20
-
-
-def companies(file: Annotated[Path, typer.Argument(help="CSV or XLSX: name; optional aliases (a|b), group.")]) -> None:
-    settings = read_settings()
-    given = read_companies(file, settings.language)
-    with open_database(settings) as database, database.connection() as conn:
-        _report("Companies", add_companies(conn, given))
 
 
 def articles(
@@ -36,8 +27,4 @@ def articles(
     with open_database(settings) as database, database.connection() as conn, progress_bars() as progress:
         task = progress.add_task("Importing", total=len(given.articles))
         outcomes = store_articles(conn, given.articles, now(), lambda count: progress.advance(task, count))
-    _report("Articles", outcomes)
-
-
-def _report(what: str, outcomes: Counter[SaveOutcome]) -> None:
-    typer.echo(f"{what}: {', '.join(f'{outcomes[outcome]:,} {outcome}' for outcome in SaveOutcome)}.")
+    typer.echo(summary("Articles", outcomes))
