@@ -35,7 +35,7 @@ def answer(database: Database, request: WorkRequest, clock: Clock, work: Callabl
 
 
 def attempt(name: str, work: Callable[[], object]) -> tuple[Text, bool]:
-    """What the work outcome, and whether it failed. Only a stop or a lost database leaves it to be done again."""
+    """What the work returned, and whether it failed. Only a stop or a lost database leaves it to be done again."""
     try:
         outcome = work()
         return outcome if isinstance(outcome, Message) else "", False
