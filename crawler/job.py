@@ -43,10 +43,11 @@ class Phase(StrEnum):
     WAITING = "waiting for another crawl"
     LISTING = "reading feeds and sitemaps"
     FETCHING = "fetching articles"
+    EXTRACTING = "extracting"
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class CrawlProgress:
     portal: str
     phase: Phase
     done: int = 0
@@ -55,10 +56,12 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class PortalResult:
-    """The last word on a portal."""
-
     portal: str
-    verdict: Diagnosis
+    diagnosis: Diagnosis
     run: CrawlRun | None = None
-    findings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     """Of a check, line by line."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.portal}: {self.diagnosis.state}. {self.diagnosis.words}".rstrip()

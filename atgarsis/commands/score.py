@@ -1,27 +1,34 @@
-"""`atgarsis score`: everything that is pending, with progress."""
+"""`atgarsis score`."""
 
 import time
 from functools import partial
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+import typer
 
-from atgarsis.settings import Settings
-from atgarsis.wiring.database import now
+from atgarsis.commands.progress import progress_bars
+from atgarsis.settings import Settings, read_settings
+from atgarsis.wiring.database import now, open_database
 from atgarsis.worker.scoring import Scorer
 from scoring.pipeline import link, match
+from store.errors import UserError
 from store.postgres.connection import Connection
 from store.scoring import counts, tasks
 
 
-def score_everything(conn: Connection, settings: Settings) -> list[str]:
+def score() -> None:
+    settings = read_settings()
+    with open_database(settings) as database, database.connection() as conn:
+        errors = _score_everything(conn, settings)
+    if errors:
+        raise UserError("{errors: } The articles stay pending.", errors=errors)
+
+
+def _score_everything(conn: Connection, settings: Settings) -> list[str]:
     """Also waits for the articles that a worker has in hand. Returns why tools could not run."""
     scorer = Scorer(settings, now)
     scorer.register_tools(conn)
     match.queue_histories(conn, settings.language)
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bars() as progress:
         for title, queue, step in (
             ("Finding copies", tasks.LINKING, partial(link.link_next, conn)),
             ("Finding mentions", tasks.MATCHING, partial(match.match_next, conn, settings.language)),
@@ -35,10 +42,12 @@ def score_everything(conn: Connection, settings: Settings) -> list[str]:
             time.sleep(0 if done else 0.5)
     scorer.step(conn)
     if unread := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
-        console.print(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.")
+        typer.echo(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.", err=True)
     for name, version in scorer.versions.items():
         found = counts.progress(conn, version.id)
-        console.print(f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.")
+        typer.echo(
+            f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.", err=True
+        )
     return list(map(str, scorer.troubles.values()))
 
 

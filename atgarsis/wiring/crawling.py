@@ -1,7 +1,7 @@
 """Crawls as the worker and the commands ask for them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -9,11 +9,11 @@ from importlib.metadata import version
 
 from atgarsis.settings import Settings
 from atgarsis.wiring.database import database_address
-from crawler.job import CrawlJob, PortalResult, Progress
+from crawler.job import CrawlJob, CrawlProgress, PortalResult
 from crawler.portals.addresses import is_on_portal
 from crawler.portals.definition import Portal, load_portals, portal_for
 from crawler.run.launch import launch
-from store.crawling import crawls, health, portals, raw_pages, sources
+from store.crawling import crawls, health, portals
 from store.crawling.crawls import CrawlKind
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
@@ -30,7 +30,6 @@ _LOCK_SECONDS = {CrawlKind.FULL: 600, CrawlKind.ARTICLE: 30}
 _CHECK_SECONDS, _CHECK_LOCK_SECONDS = 540, 240
 EARLIEST = date(1990, 1, 1)
 _TWO_YEARS = 731
-_RUNS_KEPT = timedelta(days=180)
 _NOT_AN_ARTICLE = {
     "excluded": Message("The page is in a section that is left out."),
     "listing": Message("The page is a list of articles, not an article."),
@@ -48,6 +47,16 @@ class PortalSelection:
     broken: tuple[PortalResult, ...]
     """Those whose file cannot be read: they fail, and the others go on."""
 
+    @property
+    def names(self) -> list[str]:
+        return [*(portal.name for portal in self.portals), *(outcome.portal for outcome in self.broken)]
+
+    def only(self, names: Collection[str]) -> "PortalSelection":
+        return PortalSelection(
+            tuple(portal for portal in self.portals if portal.name in names),
+            tuple(outcome for outcome in self.broken if outcome.portal in names),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class CrawlReport:
@@ -57,24 +66,35 @@ class CrawlReport:
 
     @property
     def failures(self) -> dict[str, Text]:
-        failing = (each for each in self.outcomes if each.verdict.state is HealthState.FAILING)
+        failing = (each for each in self.outcomes if each.diagnosis.state is HealthState.FAILING)
         return {
-            each.portal: each.verdict.words for each in failing if each.verdict.reason is not FailureCode.INTERRUPTED
+            each.portal: each.diagnosis.words
+            for each in failing
+            if each.diagnosis.reason is not FailureCode.INTERRUPTED
         }
 
     @property
     def busy(self) -> list[str]:
-        return [each.portal for each in self.outcomes if each.verdict.reason is FailureCode.BUSY]
+        return [each.portal for each in self.outcomes if each.diagnosis.reason is FailureCode.BUSY]
 
     @property
     def stored(self) -> int:
         return sum(each.run.stored for each in self.outcomes if each.run)
 
 
+def known_portals(settings: Settings) -> PortalSelection:
+    catalogue = load_portals(settings.home / "portals")
+    broken = (
+        PortalResult(name, Diagnosis(HealthState.FAILING, FailureCode.BAD_DEFINITION, mistake))
+        for name, mistake in catalogue.broken.items()
+    )
+    return PortalSelection(tuple(catalogue.portals.values()), tuple(broken))
+
+
 def select_portals(settings: Settings, names: Sequence[str] | None = None) -> PortalSelection:
     """The named portals, enabled or not; with no names, the enabled ones."""
-    catalogue = load_portals(settings.home / "portals")
-    known = sorted([*catalogue.portals, *catalogue.broken])
+    every = known_portals(settings)
+    known = sorted(every.names)
     place = "" if names else Message(" in ATGARSIS_PORTALS")
     if not names:
         names = known if settings.portals is None else list(filter(None, map(str.strip, settings.portals.split(","))))
@@ -86,14 +106,7 @@ def select_portals(settings: Settings, names: Sequence[str] | None = None) -> Po
             known=known,
             file=settings.home / "portals" / "NAME.toml",
         )
-    return PortalSelection(
-        tuple(portal for name, portal in catalogue.portals.items() if name in names),
-        tuple(
-            PortalResult(name, Diagnosis(HealthState.FAILING, FailureCode.BAD_DEFINITION, mistake))
-            for name, mistake in catalogue.broken.items()
-            if name in names
-        ),
-    )
+    return every.only(names)
 
 
 def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: datetime, since: date | None) -> CrawlJob:
@@ -109,14 +122,14 @@ def _plan(settings: Settings, kind: CrawlKind, chosen: Sequence[Portal], now: da
         language=settings.language,
         user_agent=f"Atgarsis/{version('atgarsis')} (news monitoring crawler{contact})",
         poll_seconds=settings.poll_minutes * 60,
-        retention=_retention(settings),
+        retention=Retention(settings.raw_page_days, settings.raw_page_gigabytes),
         seconds=SLICE_SECONDS.get(kind, float("inf")),
         lock_seconds=_LOCK_SECONDS.get(kind, 0),
     )
 
 
 def check_portals(
-    settings: Settings, selection: PortalSelection, now: datetime, on_progress: Callable[[Progress], None]
+    settings: Settings, selection: PortalSelection, now: datetime, on_progress: Callable[[CrawlProgress], None]
 ) -> CrawlReport:
     """Starts no database, but where one is running, takes turns with the crawls that use it."""
     job = _plan(settings, CrawlKind.FULL, selection.portals, now, EARLIEST)
@@ -127,10 +140,6 @@ def check_portals(
     return CrawlReport((*launch(job, threading.Event(), on_progress), *selection.broken))
 
 
-def _retention(settings: Settings) -> Retention:
-    return Retention(settings.raw_page_days, settings.raw_page_gigabytes)
-
-
 class Crawling:
     """Definitions are read anew for each crawl, so an edited file needs no restart."""
 
@@ -138,46 +147,31 @@ class Crawling:
         self._settings, self._database, self._clock = settings, database, clock
         self._stop = stop or threading.Event()
 
-    def mirror_portals(self) -> None:
-        catalogue, enabled = load_portals(self._settings.home / "portals"), select_portals(self._settings)
-        homes = dict.fromkeys(catalogue.broken, "") | {name: portal.home for name, portal in catalogue.portals.items()}
-        names = {portal.name for portal in enabled.portals} | {outcome.portal for outcome in enabled.broken}
+    def store_portals(self) -> None:
+        known, enabled = known_portals(self._settings), select_portals(self._settings)
+        homes = dict.fromkeys(known.names, "") | {portal.name: portal.home for portal in known.portals}
         with self._database.connection() as conn:
-            portals.mirror(conn, homes, names)
-
-    def prune_raw_pages(self) -> int:
-        """Old records of crawls, and of sources that nothing leads to any more, go with them."""
-        with self._database.connection() as conn:
-            crawls.forget_before(conn, self._clock() - _RUNS_KEPT)
-            sources.forget_before(conn, self._clock() - _RUNS_KEPT)
-            return raw_pages.prune(conn, _retention(self._settings), self._clock())
-
-    def poll(self) -> CrawlReport:
-        return self.crawl(CrawlKind.POLL, select_portals(self._settings))
-
-    def nightly(self) -> CrawlReport:
-        """What it has no time for is left to `backfill`."""
-        return self.crawl(CrawlKind.NIGHTLY, select_portals(self._settings))
+            portals.replace_all(conn, homes, enabled.names)
 
     def backfill(self) -> CrawlReport:
-        wanting = self._wanting_backfill(select_portals(self._settings).portals)
-        return self.crawl(CrawlKind.BACKFILL, PortalSelection(wanting, ())) if wanting else CrawlReport()
+        needing = self._needing_backfill(select_portals(self._settings).portals)
+        return self.crawl(CrawlKind.BACKFILL, PortalSelection(needing, ())) if needing else CrawlReport()
 
     def crawl(
         self,
         kind: CrawlKind,
         selection: PortalSelection,
         since: date | None = None,
-        on_progress: Callable[[Progress], None] | None = None,
+        on_progress: Callable[[CrawlProgress], None] | None = None,
     ) -> CrawlReport:
-        self.mirror_portals()
+        self.store_portals()
         job = self._plan(kind, selection.portals, since)
         report = CrawlReport((*launch(job, self._stop, on_progress), *selection.broken))
         for outcome in report.outcomes:
             if outcome.portal in report.failures and not outcome.run:
                 self._record_failure(outcome, job)
         free = [portal for portal in selection.portals if portal.name not in report.busy]
-        return replace(report, more=bool(self._wanting_backfill(free)))
+        return replace(report, more=bool(self._needing_backfill(free)))
 
     def add_article(self, url: str, public_only: bool = True) -> Message:
         """Says what happened, or raises UserError with why the article was not added."""
@@ -192,8 +186,8 @@ class Crawling:
                 return Message("The article is already stored.")
         job = replace(self._plan(CrawlKind.ARTICLE, [portal]), url=url, public_only=public_only)
         (outcome,) = launch(job, self._stop)
-        if outcome.verdict.reason or not outcome.run:
-            raise UserError("The article was not added. {reason}", reason=outcome.verdict.words)
+        if outcome.diagnosis.reason or not outcome.run:
+            raise UserError("The article was not added. {reason}", reason=outcome.diagnosis.words)
         if reason := str(outcome.run.detail):
             raise UserError(
                 "The article was not added. {reason}", reason=_NOT_AN_ARTICLE.get(reason) or FailureCode(reason).words
@@ -205,17 +199,17 @@ class Crawling:
     def _plan(self, kind: CrawlKind, chosen: Sequence[Portal], since: date | None = None) -> CrawlJob:
         return replace(_plan(self._settings, kind, chosen, self._clock(), since), database_url=self._database.url)
 
-    def _wanting_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
+    def _needing_backfill(self, chosen: Sequence[Portal]) -> tuple[Portal, ...]:
         with self._database.connection() as conn:
-            names = health.wanting_backfill(conn, [portal.name for portal in chosen])
+            names = health.needing_backfill(conn, [portal.name for portal in chosen])
         return tuple(portal for portal in chosen if portal.name in names)
 
     def _record_failure(self, outcome: PortalResult, job: CrawlJob) -> None:
         """For a portal whose crawl could not record it itself."""
-        name, verdict, now = outcome.portal, outcome.verdict, self._clock()
+        name, diagnosis, now = outcome.portal, outcome.diagnosis, self._clock()
         with self._database.connection() as conn, locks.attempt_lock(conn, portals.lock_name(name)) as free:
             if free:
                 left_open = [run for run in crawls.recent_runs(conn, name, 1) if not run.finished_at]
                 run = left_open[0] if left_open else crawls.begin(conn, name, job.kind, job.now)
-                crawls.save(conn, replace(run, finished_at=now, trouble=verdict.reason, detail=verdict.detail))
-                health.save_diagnosis(conn, name, verdict, now)
+                crawls.save(conn, replace(run, finished_at=now, trouble=diagnosis.reason, detail=diagnosis.detail))
+                health.save_diagnosis(conn, name, diagnosis, now)

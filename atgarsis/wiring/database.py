@@ -24,7 +24,7 @@ def open_server(settings: Settings) -> Iterator[str]:
         try:
             yield url
         except DatabaseDown as error:
-            raise UserError("The database is not available: {reason}", reason=" ".join(str(error).split())) from None
+            raise unavailable(error) from None
 
 
 @contextmanager
@@ -37,12 +37,16 @@ def open_database(settings: Settings) -> Iterator[Database]:
             yield database
 
 
+def unavailable(error: Exception) -> UserError:
+    return UserError("The database is not available: {reason}", reason=" ".join(str(error).split()))
+
+
 def database_address(settings: Settings) -> str:
     """Where the database is, if it is running."""
     return settings.database_url.get_secret_value() if settings.database_url else PrivateServer(settings.home).url
 
 
-def revive_database(settings: Settings) -> None:
+def restart_private_server(settings: Settings) -> None:
     """Starts the private server again if it has died. An existing server is its operator's to restart."""
     if not settings.database_url:
         PrivateServer(settings.home).start()

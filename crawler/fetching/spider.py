@@ -8,12 +8,12 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.utils.defer import maybe_deferred_to_future
 
-from crawler.fetching.client import Network
+from crawler.fetching.client import Downloader
 
 _MIDDLEWARES = ("defaultheaders.DefaultHeadersMiddleware", "httpcompression.HttpCompressionMiddleware")
 _HTTP = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
 
-# Redirects, retries, robots.txt and delays are the visitor's: Scrapy's own ignore Crawl-delay and Retry-After, take a
+# Redirects, retries, robots.txt and delays are HttpClient's: Scrapy's own ignore Crawl-delay and Retry-After, take a
 # failing robots.txt for permission, and follow redirects to private addresses.
 SETTINGS: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES_BASE": {f"scrapy.downloadermiddlewares.{name}": 1 for name in _MIDDLEWARES},
@@ -33,7 +33,7 @@ SETTINGS: dict[str, Any] = {
 
 class PortalSpider(scrapy.Spider):
     name = "portals"
-    work: Callable[[Network], Awaitable[None]]
+    work: Callable[[Downloader], Awaitable[None]]
 
     async def start(self) -> AsyncIterator[Any]:
         await self.work(self)
@@ -49,7 +49,7 @@ class PortalSpider(scrapy.Spider):
         return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
 
 
-def run_spider(work: Callable[[Network], Awaitable[None]], user_agent: str, language: str) -> None:
+def run_spider(work: Callable[[Downloader], Awaitable[None]], user_agent: str, language: str) -> None:
     headers = {
         "User-Agent": user_agent,
         "Accept": "text/html,application/xml;q=0.9,*/*;q=0.8",

@@ -8,9 +8,8 @@ from enum import IntEnum, StrEnum
 from typing import Any
 
 from store.crawling.failures import FailureCode
-from store.postgres.connection import Connection, column, scalar
+from store.postgres.connection import Connection, column, scalar, select
 
-_COLUMNS = "key, url, priority, dated, listed_at, state, reason, attempts, due_at"
 UNTRIED = "state = 'waiting' AND due_at IS NULL"
 TOO_OLD = "too_old"
 """The reason of a page that was fetched and proved older than the window. Under --since, it waits for a longer one."""
@@ -64,7 +63,7 @@ def add(conn: Connection, portal: str, pages: Sequence[FrontierPage]) -> int:
         f"""WITH listed AS MATERIALIZED (
                 SELECT given.*, (SELECT ctid FROM frontier WHERE key = given.key AND portal = %(portal)s) AS known
                 FROM {given}
-            ), revived AS (
+            ), requeued AS (
                 UPDATE frontier AS old
                 SET state = 'waiting', due_at = NULL, attempts = 0, url = new.url,
                     priority = least(old.priority, new.priority), listed_at = coalesce(new.listed_at, old.listed_at)
@@ -110,8 +109,8 @@ def _arrays(pages: Sequence[FrontierPage], *names: str) -> dict[str, Any]:
 
 
 def _select(conn: Connection, condition: str, params: Sequence[Any]) -> list[FrontierPage]:
-    rows = conn.execute(f"SELECT {_COLUMNS} FROM frontier WHERE portal = %s AND {condition}", params).fetchall()
-    return [FrontierPage(row[0], row[1], Priority(row[2]), row[3], row[4], PageState(row[5]), *row[6:]) for row in rows]
+    source = f"frontier WHERE portal = %s AND {condition}"
+    return select(conn, FrontierPage, source, params, priority=Priority, state=PageState)
 
 
 def by_keys(conn: Connection, portal: str, keys: Collection[str]) -> list[FrontierPage]:
@@ -133,7 +132,7 @@ def untried(
 
 
 def due_again(conn: Connection, portal: str, now: datetime, limit: int) -> list[FrontierPage]:
-    """Pages that have failed for months come last, or they would use up each crawl's patience."""
+    """Pages that have failed for months come last, or they would use up the failures that a crawl allows."""
     return _select(conn, "due_at <= %s ORDER BY attempts, due_at LIMIT %s", [portal, now, limit])
 
 
@@ -146,7 +145,7 @@ def stored_before(
     return conn.execute(query, [list(published), portal, moment]).fetchall()
 
 
-def hasten_retries(conn: Connection, portal: str, now: datetime) -> None:
+def make_retries_due(conn: Connection, portal: str, now: datetime) -> None:
     conn.execute(
         "UPDATE frontier SET due_at = %s WHERE portal = %s AND state = 'waiting' AND due_at > %s", [now, portal, now]
     )
@@ -189,7 +188,7 @@ def count_untried(conn: Connection, portal: str, since: datetime) -> int:
     return int(scalar(conn, query, [portal, since]))
 
 
-def count_settled(conn: Connection, portal: str, since: datetime) -> int:
+def count_done(conn: Connection, portal: str, since: datetime) -> int:
     query = "SELECT count(*) FROM frontier WHERE portal = %s AND state <> 'waiting' AND (dated IS NULL OR dated >= %s)"
     return int(scalar(conn, query, [portal, since]))
 
