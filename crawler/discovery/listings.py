@@ -13,7 +13,8 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from crawler import limits
-from crawler.discovery.listing_dates import latest_time, month_in_name, parse_time
+from crawler.discovery.listing_dates import latest_time, month_in_name
+from scoring.language.dates import parse_time
 from store.crawling.failures import FailureCode
 from store.crawling.sources import SourceKind, SourceLink
 

@@ -14,10 +14,10 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from crawler import limits
-from crawler.discovery.listing_dates import parse_time
 from crawler.fetching.rate_limit import RateLimiter
 from crawler.portals.addresses import is_on_portal, may_connect, may_request, origin_of
 from crawler.portals.definition import Portal
+from scoring.language.dates import parse_time
 from store.crawling.failures import CrawlFailure, FailureCode
 from store.crawling.portals import RobotsFile
 from store.errors import Message, Text

@@ -1,21 +1,31 @@
-"""Dates as people, Excel and programs write them in a table. One with no zone is in Vilnius time."""
+"""Reading dates. One with no zone is in Vilnius time.
+
+`parse_time` reads what a program wrote. `find_moment` searches a page's text, and takes the first date that it meets.
+`read_moment` reads a date that a user gave, and refuses one that could mean two days.
+"""
 
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from email.utils import parsedate_to_datetime
+from functools import cache
 
 from scoring.language.data import language_data
-from scoring.language.tables import unaccented
+from scoring.language.text import unaccented
 from store.errors import Message, UserError
-from store.files.cells import Cell
 from store.records import VILNIUS
 
 YEARS = range(1900, 2101)
+ONLINE_YEARS = range(1990, 3000)
+"""A timestamp outside them, such as 1970, is a placeholder."""
 LONGEST_DATE = 80
 
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=VILNIUS)
 _EXCEL_SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
-_UNIX_TIME = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+_UNIX_TIME = re.compile(r"([12]\d{9})(?:\d{3}|\.\d+)?")
+# The standard library's parsers would misread some of what people write: "2:30 PM" comes out as 02:30.
+_TIMESTAMP_IN_PAGE = re.compile(r"\d{4}|[A-Z][a-z]{2}, \d")
+_TIMESTAMP_IN_TABLE = re.compile(rf"\d{{4}}-\d\d-\d\d(?:$|[T ]\d\d:)|\d{{8}}(?:$|T)|{_UNIX_TIME.pattern}$")
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "eet": 2, "eest": 3, "cet": 1, "cest": 2}
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|(?<=[\s,])|^)(?P<hour>\d\d?)(?::|\.(?=\d\d\b(?!\.\d{4}))|\s?val\.?\s?|(?=\s?[ap]m))(?P<minute>\d\d?)?"
@@ -24,7 +34,56 @@ _CLOCK = re.compile(
 )
 
 
-def read_moment(cell: Cell, language: str = "lt") -> datetime:
+def parse_time(text: str, years: range = ONLINE_YEARS) -> datetime | None:
+    """A timestamp in ISO 8601, RFC 822 or Unix time."""
+    text = text.strip().upper()
+    if seconds := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(seconds[1]), UTC)
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            if (moment := parse(text)).year in years:
+                return moment if moment.tzinfo else moment.replace(tzinfo=UTC if text.endswith("-0000") else VILNIUS)
+    return None
+
+
+def find_moment(text: str, language: str) -> datetime | None:
+    """A timestamp, or a date anywhere in a line of text."""
+    text = text.strip()[:200]
+    if _TIMESTAMP_IN_PAGE.match(text) and (moment := parse_time(text)):
+        return moment
+    text = text.lower()
+    for pattern in _date_patterns(language):
+        if match := pattern.search(text):
+            month = _month_number(match["month"], language) or int(match["month"])
+            hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
+            with suppress(ValueError):
+                return datetime(int(match["year"]), month, int(match["day"]), hour, minute, second, tzinfo=VILNIUS)
+    return None
+
+
+@cache
+def _date_patterns(language: str) -> list[re.Pattern[str]]:
+    data = language_data(language, "dates")
+    year, day, number = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
+    clock = r"(?!\d)(?:[\W_t]{1,5}(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
+    year_word, month_word, day_word = (rf"(?: ?{data[f'{part}_word']})?" for part in ("year", "month", "day"))
+    name = rf"\b(?P<month>(?:{'|'.join(data['months'])})(?:{'|'.join(data['month_endings'])})?)\b\.?{month_word}"
+    forms = (
+        rf"{year}{year_word} ?[-./ ] ?{number}{month_word} ?[-./ ] ?{day}{day_word}",
+        rf"{year}{year_word}[,./ -]{{0,3}}{name}[,/ -]{{0,2}}{day}{day_word}",
+        rf"{day}[-./] ?{number}[-./] ?{year}",
+        rf"{day}{day_word}[,./ -]{{1,2}}{name}[,/ -]{{1,2}}{year}",
+        rf"{name} {day}{day_word},? {year}",
+    )
+    return [re.compile(rf"(?<!\d){form}{clock}") for form in forms]
+
+
+def _month_number(word: str, language: str) -> int | None:
+    months = enumerate(language_data(language, "dates")["months"], 1)
+    return next((number for number, start in months if re.match(start, word)), None) if word[0].isalpha() else None
+
+
+def read_moment(cell: object, language: str = "lt") -> datetime:
     """A day alone means its midnight."""
     try:
         moment = _moment(cell, language)
@@ -37,7 +96,7 @@ def read_moment(cell: Cell, language: str = "lt") -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=VILNIUS)
 
 
-def _moment(cell: Cell, language: str) -> datetime:
+def _moment(cell: object, language: str) -> datetime:
     if isinstance(cell, datetime):
         return cell
     if isinstance(cell, date):
@@ -47,12 +106,9 @@ def _moment(cell: Cell, language: str) -> datetime:
         raise ValueError
     if _EXCEL_SERIAL.fullmatch(typed):
         return _EXCEL_EPOCH + timedelta(seconds=round(float(typed.replace(",", ".")) * 86400))
-    if seconds := _UNIX_TIME.fullmatch(typed):
-        return datetime.fromtimestamp(int(seconds[1]), UTC)
     typed = re.sub(r"^(\d{8})\.0$", r"\1", typed)
-    if re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:)|\d{8}(?:$|T)", typed):
-        with suppress(ValueError):
-            return datetime.fromisoformat(typed)
+    if _TIMESTAMP_IN_TABLE.match(typed) and (moment := parse_time(typed, YEARS)):
+        return moment
     return _written(typed, language)
 
 
@@ -66,12 +122,10 @@ def _written(typed: str, language: str) -> datetime:
 
 
 def _parts(text: str, language: str) -> list[str]:
-    fillers = language_data(language, "tables")["dates"]["fillers"].split()
+    fillers = language_data(language, "dates")["fillers"].split()
     parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
-    months = language_data(language, "tables")["dates"]["months"]
-    named = {start: f"month {number}" for number, starts in enumerate(months, 1) for start in starts}
     kept = (part for part in parts if part not in fillers)
-    return [next((month for start, month in named.items() if part.startswith(start)), part) for part in kept]
+    return [f"month {number}" if (number := _month_number(part, language)) else part for part in kept]
 
 
 def _day(parts: list[str], text: str, typed: str) -> date:
@@ -86,19 +140,15 @@ def _day(parts: list[str], text: str, typed: str) -> date:
         return date(int(year), next(int(part[6:]) for part in parts if part not in numbers), int(day))
     if len(first) == 4:
         return date(int(first), int(second), int(third))
-    day_first, month_first = int(first), int(second)
+    left, right = int(first), int(second)
     # Nobody writes the month first with full stops; with slashes or hyphens half the world does.
-    if "." in text or day_first > 12 or day_first == month_first:
-        return date(int(third), month_first, day_first)
-    reading = date(int(third), day_first, month_first)
-    if month_first > 12:
-        return reading
-    raise UserError(
-        "{typed!r} is ambiguous. Write {one} or {other}.",
-        typed=typed,
-        one=reading.replace(month=month_first, day=day_first),
-        other=reading,
-    )
+    if "." in text or left > 12 or left == right:
+        return date(int(third), right, left)
+    american = date(int(third), left, right)
+    if right > 12:
+        return american
+    european = date(int(third), right, left)
+    raise UserError("{typed!r} is ambiguous. Write {one} or {other}.", typed=typed, one=european, other=american)
 
 
 def _time(clock: re.Match[str]) -> time:

@@ -1,7 +1,6 @@
 """The one reader of users' tables: finds the headings, names the columns and numbers the rows as Excel does."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring.language.data import language_data
+from scoring.language.text import unaccented
 from store.errors import Message, UserError
 from store.files.cells import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
 from store.files.decoding import decode
@@ -98,10 +98,6 @@ def read_table(
         return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, rivals=True)
     except UserError as error:
         raise UserError("{file}: {error}", file=source.name, error=error) from None
-
-
-def unaccented(text: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 
 def _content(source: Path | Upload) -> bytes:

@@ -19,3 +19,7 @@ def one_line(text: str) -> str:
 def normalised(sentence: str) -> str:
     """What identifies a sentence through changes of spacing, punctuation and letter case."""
     return " ".join(re.findall(r"\w+", sentence.casefold()))
+
+
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from scoring.language.data import language_data
-from scoring.language.tables import unaccented
+from scoring.language.text import unaccented
 from store.errors import UserError
 from store.records import Tone
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 from itertools import islice, takewhile
 
-from crawler.extraction.content.times import read_time
 from crawler.extraction.page.class_hints import Hint, hints_of
 from crawler.extraction.page.layout import HEADINGS, Box, Element, Line, tidy
 from crawler.extraction.page.metadata import Metadata, is_revision_time, names_in
 from crawler.extraction.page.surrounding_lines import SurroundingLines
 from crawler.extraction.page.vocabulary import phrases
+from scoring.language.dates import find_moment
 from store.records import VILNIUS, day_of
 
 EARLIEST = datetime(1995, 1, 1, tzinfo=UTC)
@@ -42,11 +42,11 @@ def publication_time(
     def candidates() -> Iterator[datetime | None]:
         declared = [metadata.first(_META_NAMES[0]), names_in(metadata.article.get("datePublished"))]
         declared += [*map(metadata.first, _META_NAMES[1:]), *stated, names_in(metadata.page.get("datePublished"))]
-        yield from (_in_its_true_zone(read_time(text, language), beside) for text in declared if text)
+        yield from (_in_its_true_zone(find_moment(text, language), beside) for text in declared if text)
         yield from beside
         yield listed_at and (listed_at if listed_at.tzinfo else listed_at.replace(tzinfo=VILNIUS))
         if match := _IN_ADDRESS.search(url):
-            yield read_time("-".join(match.groups()), language)
+            yield find_moment("-".join(match.groups()), language)
         yield from _shown(surrounding.below, language, now)
 
     believable = (
@@ -118,6 +118,6 @@ def _time_in(line: Line, previous: str, following: str, language: str) -> dateti
     for tag in islice(line.box.element.iter("time", "abbr", "span"), 20):
         stamp, label = tag.get("datetime") or tag.get("content") or tag.get("title"), tidy("".join(tag.itertext()))
         is_own = stamp and label and label.lower()[-8:] in text and not is_revision_time(tag)
-        if is_own and (moment := read_time(stamp, language)):
+        if is_own and (moment := find_moment(stamp, language)):
             return moment
-    return read_time(f"{text} {following}" if len(text) < 11 or _HOUR.match(following) else text, language)
+    return find_moment(f"{text} {following}" if len(text) < 11 or _HOUR.match(following) else text, language)

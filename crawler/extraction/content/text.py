@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain, groupby, pairwise, takewhile
 
-from crawler.extraction.content.times import read_time
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Line
 from crawler.extraction.page.vocabulary import bare, phrases, words
+from scoring.language.dates import find_moment
 from scoring.language.sentences import LONGEST_FOOTER, is_footer, split
 
 _CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
@@ -143,7 +143,10 @@ def _is_dateline(line: Line, language: str) -> bool:
     labelled = not any(word.islower() for word in line.text[: first_digit.start()].split())
     ends_in_time = re.search(r"\d ?\w{0,3}\.?$", line.text) or not line.ends_sentence
     return (
-        labelled and bool(ends_in_time) and len(line.text.split()) <= 16 and read_time(line.text, language) is not None
+        labelled
+        and bool(ends_in_time)
+        and len(line.text.split()) <= 16
+        and find_moment(line.text, language) is not None
     )
 
 

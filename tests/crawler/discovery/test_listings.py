@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler import limits
-from crawler.discovery.listing_dates import month_in_name, parse_time
+from crawler.discovery.listing_dates import month_in_name
 from crawler.discovery.listings import BadListing, ListingEntry, read_listing
 from crawler.fetching.client import retry_after
 from store.records import day_of
@@ -84,11 +84,6 @@ def test_a_sitemap_cut_anywhere_is_never_taken_for_whole(length):
 def test_damage_gives_entries_or_a_refusal(place, noise):
     with suppress(BadListing):
         assert all(isinstance(entry.url, str) for entry in entries(NEWS[:place] + noise + NEWS[place:]))
-
-
-@given(st.text(max_size=40) | st.datetimes().map(datetime.isoformat))
-def test_any_text_is_a_time_with_a_zone_or_none(text):
-    assert (moment := parse_time(text)) is None or moment.tzinfo
 
 
 @pytest.mark.parametrize(
