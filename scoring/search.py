@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
-from unicodedata import normalize
 
 from scoring.language.data import language_data
 from scoring.language.declension import decline, endings
 from scoring.language.dictionary import common_lemma, proper_lemma
 from scoring.language.sentences import split_document
-from scoring.language.words import LONGEST_INDEXED_WORD, WORD, plain, words_of
+from scoring.language.text import WORD, base_letter
+from scoring.language.words import LONGEST_INDEXED_WORD, plain, words_of
 from scoring.mentions import word_forms
 from store.news import articles, search
 from store.news.articles import StoredArticle, word_query
@@ -68,7 +68,7 @@ def _forms(word: str, language: str) -> frozenset[str]:
 def _accented(word: str, language: str) -> Iterator[str]:
     """The dictionary's words that come out as this one on a keyboard without the language's letters."""
     letters = language_data(language, "declension")["alphabet"]
-    alike = ({typed, *(each for each in letters if normalize("NFD", each)[0] == typed)} for typed in word)
+    alike = ({typed, *(each for each in letters if base_letter(each) == typed)} for typed in word)
     spellings = map("".join, islice(product(*map(sorted, alike)), MOST_SPELLINGS))
     return (each for each in spellings if common_lemma(each, language) or proper_lemma(each, language))
 

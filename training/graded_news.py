@@ -15,6 +15,7 @@ GRADES_FILE = Path(__file__).with_name("news-grades.txt")
 
 
 def sentence_key(text: str) -> str:
+    """Of the exact text, unlike `text_key`. The grades are listed by it, so it cannot change."""
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 

@@ -14,7 +14,7 @@ from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Box, Layout, parse
 from crawler.extraction.page.metadata import Metadata
 from crawler.extraction.page.surrounding_lines import NO_MARGINS, SurroundingLines, surrounding_lines
-from crawler.extraction.page.vocabulary import bare
+from scoring.language.text import words_only
 
 # A page that shows no more than this may be showing only its lead.
 _LEAD_SIZE = 700
@@ -96,7 +96,7 @@ def with_embedded(shown: Candidate, metadata: Metadata, url: str, language: str)
     article = max(texts, key=lambda article: len(texts[article]), default=None)
     if article is None or len(text := texts[article]) <= enough:
         return shown
-    if lead and lead.count("\n") < 2 and bare(lead)[:40] not in bare(text[:2000]):
+    if lead and lead.count("\n") < 2 and words_only(lead)[:40] not in words_only(text[:2000]):
         text = f"{lead}\n{text}"
     title = shown.title if lead and shown.title else article.title or shown.title
     return Candidate(

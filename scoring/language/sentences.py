@@ -1,13 +1,13 @@
 """A rule-based sentence splitter that keeps character offsets."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from scoring.language.data import language_data
 from scoring.language.dictionary import common_lemma, is_finite_verb
+from scoring.language.text import composed
 from store.records import Span
 
 VERSION = "1"
@@ -82,7 +82,7 @@ def is_footer(text: str, language: str = "lt") -> bool:
     rules = _rules(language)
     if len(text) > LONGEST_FOOTER or not _hints_at_footer(text, rules):
         return False
-    return rules.footer.search(" ".join(unicodedata.normalize("NFC", text).lower().split())) is not None
+    return rules.footer.search(" ".join(composed(text).lower().split())) is not None
 
 
 def _hints_at_footer(text: str, rules: _Rules) -> bool:
@@ -151,7 +151,7 @@ def _ends_quotation(before: str, following: re.Match[str], rules: _Rules) -> boo
 
 
 def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rules: _Rules) -> bool:
-    last = _LAST_WORD.search(unicodedata.normalize("NFC", before[-14:]))
+    last = _LAST_WORD.search(composed(before[-14:]))
     if not last:
         return True
     written, word = last[2], following[4]
@@ -179,14 +179,14 @@ def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rule
 def _ends_at_initial(before: str, following: re.Match[str], rules: _Rules) -> bool:
     if before[-2:-1] in ("°", "/") or before[-2:-1].isdigit() or following[3] == "„":
         return True
-    is_label = not rules.lettered.isdisjoint(unicodedata.normalize("NFC", before).lower().split()[-2:-1])
+    is_label = not rules.lettered.isdisjoint(composed(before).lower().split()[-2:-1])
     return not following[5] and (is_label or following[4].lower() in rules.openers)
 
 
 def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> bool:
     """After an abbreviation, an ordinary word owes its capital to a new sentence. A name needs a verb on each side."""
     _, dash, opening, word, dotted = following.groups("")
-    word = unicodedata.normalize("NFC", word)
+    word = composed(word)
     if (
         word.lower() in rules.currencies
         or opening.startswith(("(", "["))
@@ -194,7 +194,7 @@ def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> boo
     ):
         return False
     after = following.string[following.start(4) : min(following.start(4) + REACH, following.endpos)]
-    after = " ".join(unicodedata.normalize("NFC", after).split())
+    after = " ".join(composed(after).split())
     if word.istitle() and not opening and not (dotted and len(word) <= 2):
         if word.lower() in rules.openers:
             return True
@@ -208,7 +208,7 @@ def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> boo
 
 
 def _stands_alone(clause: str, rules: _Rules) -> bool:
-    clause = " ".join(unicodedata.normalize("NFC", clause).split())
+    clause = " ".join(composed(clause).split())
     return bool(rules.predicate.search(clause)) or any(
         is_finite_verb(word, rules.language) for word in _LETTERS.findall(clause)
     )

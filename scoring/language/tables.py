@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring.language.data import language_data
-from scoring.language.text import unaccented
+from scoring.language.text import UNSTORABLE, unaccented
 from store.errors import Message, UserError
 from store.files.cells import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
 from store.files.decoding import decode
@@ -21,7 +21,6 @@ FAULTS_LISTED = 50
 # A table of one column shows no separator. Lithuanian Excel leaves the comma of "Maxima LT, UAB" unquoted there.
 _SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[;,]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 Parsed = TypeVar("Parsed")
 
@@ -118,7 +117,7 @@ def _text(cell: Cell, between: str = "|") -> str:
         cell = between.join(cell)
     elif isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return _UNSTORABLE.sub("", str(cell)).strip()
+    return UNSTORABLE.sub("", str(cell)).strip()
 
 
 class _Headings:

@@ -1,7 +1,6 @@
-"""Text as words: one spelling for each, however its letters were encoded."""
+"""Words for matching and for the index: one spelling for each however it was encoded, with its place in the text."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,13 +8,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.language.text import ACCENTS, JOINERS_AND_DIRECTION_MARKS, WORD, ZERO_WIDTH, composed
 from store.records import Span
 
-WORD = re.compile(r"[^\W_]+")
 LONGEST_INDEXED_WORD = 60
 
-# Combining accents, soft hyphens, zero-width characters, and İ, the one letter that grows in lower case.
-_ODD = "\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff\u0130"
+# İ is the one letter that grows in lower case.
+_ODD = f"{ACCENTS}{ZERO_WIDTH}{JOINERS_AND_DIRECTION_MARKS}İ"
 _ODD_CHARACTER = re.compile(f"[{_ODD}]")
 _ODD_CLUSTER = re.compile(f"[^{_ODD}]?[{_ODD}]+")
 _ODD_BYTE, _SPACE_BYTE = 0, 32
@@ -42,7 +41,7 @@ def plain(text: str) -> Plain:
     origins: list[int] = []
     done = 0
     for cluster in _ODD_CLUSTER.finditer(text):
-        letters = _composed(cluster)
+        letters = _letters_of(cluster)
         pieces += text[done : cluster.start()], letters
         origins += [*range(done, cluster.start()), *[cluster.start()] * len(letters)]
         done = cluster.end()
@@ -50,9 +49,9 @@ def plain(text: str) -> Plain:
     return Plain(cleaned, outline(cleaned), [*origins, *range(done, len(text) + 1)])
 
 
-def _composed(cluster: re.Match[str]) -> str:
+def _letters_of(cluster: re.Match[str]) -> str:
     # Normalising takes quadratic time on a pile of accents, and no letter has more than a few.
-    letters = unicodedata.normalize("NFC", cluster[0][:4]) + "İ" * cluster[0][4:].count("İ")
+    letters = composed(cluster[0][:4]) + "İ" * cluster[0][4:].count("İ")
     return _ODD_CHARACTER.sub("", letters.replace("İ", "I"))
 
 

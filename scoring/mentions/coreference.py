@@ -8,7 +8,7 @@ from functools import cache
 from scoring.language.data import language_data
 from scoring.language.declension import endings, looks_genitive
 from scoring.language.dictionary import is_finite_verb, proper_lemma
-from scoring.language.words import WORD
+from scoring.language.text import WORD
 from scoring.mentions.vocabulary import declined, in_own_number, listed, vocabulary
 from store.records import Span
 

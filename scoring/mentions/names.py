@@ -1,7 +1,6 @@
 """From a name as the analyst typed it to the ways that the press writes it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -9,7 +8,8 @@ from functools import cache, lru_cache
 from scoring.language.data import language_data
 from scoring.language.declension import Forms, decline, looks_genitive
 from scoring.language.dictionary import proper_lemma
-from scoring.language.words import LONGEST_INDEXED_WORD, WORD, plain
+from scoring.language.text import WORD, base_letter
+from scoring.language.words import LONGEST_INDEXED_WORD, plain
 from scoring.mentions.vocabulary import vocabulary
 from store.records import Company
 
@@ -118,17 +118,12 @@ def _variants(name: str, language: str) -> Iterator[str]:
     yield name
     yield _INNER_JOINT.sub(" ", name)
     alphabet = language_data(language, "declension")["alphabet"]
-    yield "".join(_unaccented(letter) if letter.lower() not in alphabet else letter for letter in name)
+    yield "".join(base_letter(letter) if letter.lower() not in alphabet else letter for letter in name)
     words = WORD.findall(name)
     if " & " in name:
         yield from (name.replace(" & ", f" {word} ") for word in sorted(vocabulary(language).conjunctions))
     elif len(words) == 2 and len("".join(words)) > 4 and not all(_is_known(word, language) for word in words):
         yield "".join(words)
-
-
-def _unaccented(letter: str) -> str:
-    base = unicodedata.normalize("NFD", letter)[0]
-    return base if base.isascii() and base.isalpha() else letter
 
 
 def _is_known(word: str, language: str) -> bool:

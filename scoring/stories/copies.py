@@ -12,6 +12,7 @@ from rensa import RMinHash
 
 from scoring.language.data import language_data
 from scoring.language.dictionary import common_lemma, is_finite_verb
+from scoring.language.text import WORD_WITH_UNDERSCORES, lower_words, words_only
 
 SHARE_OF_SHORTER = 0.5
 # In a text of fewer triples than this, a few changed words spoil many of them, and stock sentences can supply most.
@@ -26,7 +27,6 @@ NUMBERS_PER_CORRECTION = 8
 # A copy is usually trimmed from the end, so its opening has bands of its own.
 _BANDS, _OPENING_BANDS, _OPENING_WORDS = 12, 6, 70
 _SEED = 1
-_WORD = re.compile(r"\w+")
 _QUOTED = r'[„“"«](\w[^\s„“”"«»,!?]{0,30}(?: [^\s„“”"«»,!?]{1,30}){0,3})[“”"»]'
 
 
@@ -52,11 +52,11 @@ class Wording:
 
     @cached_property
     def words(self) -> list[str]:
-        return _WORD.findall(self.text.lower())
+        return lower_words(self.text)
 
     @cached_property
     def title_words(self) -> list[str]:
-        return _WORD.findall(self.title.lower())
+        return lower_words(self.title)
 
     @cached_property
     def triples(self) -> list[str]:
@@ -87,14 +87,14 @@ class Wording:
     @cached_property
     def facts(self) -> list[Fact]:
         patterns = _patterns(self.language)
-        titled = {patterns.ending.sub("", word) for word in _WORD.findall(self.title)}
+        titled = {patterns.ending.sub("", word) for word in WORD_WITH_UNDERSCORES.findall(self.title)}
         # A stub may be cut in the middle of a name.
         cut = len(self.text.rstrip(" .…")) if self.text.endswith(("...", "…")) else len(self.text)
         facts = []
         for match in patterns.facts.finditer(self.text):
             quoted, number, word = match.groups()
             if quoted or match.end() < cut:
-                value = number.replace(",", ".") if number else _bare(quoted or word)
+                value = number.replace(",", ".") if number else words_only(quoted or word)
                 before = self.text[max(0, match.start() - 4) : match.start()]
                 opens_sentence = word and word.istitle() and not patterns.mid_sentence.search(before)
                 certain = not opens_sentence or patterns.ending.sub("", word) in titled
@@ -107,9 +107,9 @@ class Wording:
         for name in patterns.two_word_name.findall(self.title):
             start, (first, second) = self.text.find(name), name.split()
             if start >= 0 and (first.endswith(patterns.genitives) or not is_finite_verb(second, self.language)):
-                yield Fact(_bare(name), start, start + len(name), True)
+                yield Fact(words_only(name), start, start + len(name), True)
         for match in re.finditer(_QUOTED, self.title):
-            stems = [patterns.ending.sub("", word) for word in _WORD.findall(match[1].lower())]
+            stems = [patterns.ending.sub("", word) for word in lower_words(match[1])]
             if not any(word.startswith(stems[0]) for word in self.words):
                 yield Fact(" ".join(stems), offset + match.start(), offset + match.end(), True)
 
@@ -130,8 +130,8 @@ class Wording:
 
     def places(self, fact: Fact) -> set[tuple[str, ...]]:
         """The words before it, after it and around it."""
-        before = ["", "", *_WORD.findall(self.document[max(0, fact.start - 60) : fact.start].lower())][-2:]
-        after = [*_WORD.findall(self.document[fact.end : fact.end + 60].lower()), "", ""][:2]
+        before = ["", "", *lower_words(self.document[max(0, fact.start - 60) : fact.start])][-2:]
+        after = [*lower_words(self.document[fact.end : fact.end + 60]), "", ""][:2]
         places = {("before", *before), ("after", *after), ("around", before[1], after[0])}
         return {place for place in places if any(place[1:]) or place[0] == "before"}
 
@@ -236,10 +236,6 @@ def _are_names(one: Fact, other: Fact, language: str) -> bool:
 def _rounds_to(one: str, other: str) -> bool:
     rough, exact = sorted((one, other), key=lambda number: len(number.partition(".")[2]))
     return round(float(exact), len(rough.partition(".")[2])) == float(rough)
-
-
-def _bare(text: str) -> str:
-    return " ".join(_WORD.findall(text.lower()))
 
 
 class _Patterns(NamedTuple):

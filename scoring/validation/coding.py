@@ -6,8 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from scoring.language.tables import Upload
-from scoring.language.text import one_line
-from scoring.validation.sampling import item_key
+from scoring.language.text import one_line, text_key
 from scoring.validation.study import Case
 from scoring.validation.study_file import is_article, read_study, sentences_of
 from store.errors import UserError
@@ -84,7 +83,7 @@ def _outside_item(case: Case, file: str, language: str) -> CodingItem:
             "{file} was refused, and nothing was changed: the item {id!r} has no text.", file=file, id=case.id[:40]
         )
     unit = Unit.ARTICLE if is_article(case) else Unit.HEADLINE if case.unit == Unit.HEADLINE else Unit.SENTENCE
-    return CodingItem(unit, None, item_key(case.text), case.text, sentences, case.day)
+    return CodingItem(unit, None, text_key(case.text), case.text, sentences, case.day)
 
 
 def _add(conn: Connection, item: CodingItem, who: str, now: datetime) -> int:

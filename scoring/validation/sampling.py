@@ -1,6 +1,5 @@
 """Drawing a random sample of the coverage for people to code."""
 
-import hashlib
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
@@ -8,7 +7,7 @@ from random import Random
 
 from scoring.figures.scope import Scope
 from scoring.language.sentences import split_document
-from scoring.language.text import normalised
+from scoring.language.text import text_key
 from store.errors import UserError
 from store.news import articles
 from store.news.articles import StoredArticle
@@ -20,10 +19,6 @@ from store.scoring.counts import UNSCORED
 
 LARGEST_DRAW = 2000
 ARTICLES_AT_ONCE = 200
-
-
-def item_key(text: str) -> str:
-    return hashlib.blake2b(normalised(text).encode(), digest_size=16).hexdigest()
 
 
 def draw(conn: Connection, unit: Unit, size: int, language: str, who: str, now: datetime, random: Random) -> int:
@@ -79,4 +74,4 @@ def _items(stored: StoredArticle, unit: Unit, language: str) -> list[CodingItem]
     else:
         texts = [(document.strip(), sentences)]
     day = day_of(stored.article.published)
-    return [CodingItem(unit, stored.id, item_key(text), text, parts, day) for text, parts in texts if parts]
+    return [CodingItem(unit, stored.id, text_key(text), text, parts, day) for text, parts in texts if parts]

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from scoring.language.data import language_data
 from scoring.language.dates import read_moment
 from scoring.language.sentences import split
 from scoring.language.tables import InputTable, Row, Upload, read_table
-from scoring.language.text import normalised
+from scoring.language.text import composed, normalised
 from scoring.mentions import target_spans
 from scoring.tone.labels import plain, read_score, read_tone
 from scoring.tone.scales import are_labels
@@ -115,7 +114,7 @@ class _Reader:
 
     def take(self, row: Row) -> None:
         day = day_of(read_moment(row.cells["date"], self.language)) if row.text("date") else None
-        text, id_, coder, unit, target = (normalize("NFC", row.text(name)) for name in DETAILS if name != "date")
+        text, id_, coder, unit, target = (composed(row.text(name)) for name in DETAILS if name != "date")
         unit, id_ = read_unit(unit, self.language), id_.removesuffix(".0")
         key = (coder and (id_ or normalised(text))) or row.number, unit, target
         case = self.cases.get(key, Case(id_ or f"row {row.number}", {}, text, unit, day, target))

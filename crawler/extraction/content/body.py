@@ -7,7 +7,8 @@ from itertools import takewhile
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Layout, Line
-from crawler.extraction.page.vocabulary import bare, phrases
+from crawler.extraction.page.vocabulary import phrases
+from scoring.language.text import words_only
 
 _PARTS_OF_TEXT = HEADINGS | {"p", "li", "ul", "ol", "blockquote", "span", "strong", "b", "em", "i", "a", "dd", "dl"}
 
@@ -20,7 +21,7 @@ def find_body(boilerplate: Boilerplate, description: str) -> list[Box]:
     if not containers:
         return []
     comments = comments_start(boilerplate)
-    main = max(_scores(containers, boilerplate, bare(description)[:40], comments), key=lambda pair: pair[1])[0]
+    main = max(_scores(containers, boilerplate, words_only(description)[:40], comments), key=lambda pair: pair[1])[0]
     main = _after_lead(main, containers, boilerplate)
     # A long quotation or a fact box can outweigh the text that it stands in.
     while main.parent and len(containers.get(main.parent, ())) >= 2 and not main.role & Hint.BODY:
@@ -114,7 +115,7 @@ def _scores(
     for box, lines in containers.items():
         size = sum(len(line.text) for line in lines)
         score = size * _weight_of_name(box) * (1.2 if len(lines) > 1 else 1)
-        if opening and any(opening in bare(line.text[:80]) for line in lines[:2]):
+        if opening and any(opening in words_only(line.text[:80]) for line in lines[:2]):
             score *= 1.5
         doubts = _doubts(box, boilerplate) + (lines[0].index > comments and len(lines) < 4 and not box.role & Hint.BODY)
         if headline and lines[-1].index < headline.index:

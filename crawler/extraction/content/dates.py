@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import islice, takewhile
 
 from crawler.extraction.page.class_hints import Hint, hints_of
-from crawler.extraction.page.layout import HEADINGS, Box, Element, Line, tidy
+from crawler.extraction.page.layout import HEADINGS, Box, Element, Line, text_in
 from crawler.extraction.page.metadata import Metadata, is_revision_time, names_in
 from crawler.extraction.page.surrounding_lines import SurroundingLines
 from crawler.extraction.page.vocabulary import phrases
@@ -74,7 +74,7 @@ def own_stamp(metadata: Metadata, article: list[Box], language: str) -> str:
     for stamp in metadata.stamps[:100]:
         around = list(takewhile(lambda element: element not in own, stamp.iterancestors()))
         if not any(_is_other_item(element, language) for element in around):
-            return str(stamp.get("content") or stamp.get("datetime") or tidy("".join(stamp.itertext())))
+            return str(stamp.get("content") or stamp.get("datetime") or text_in(stamp))
     return ""
 
 
@@ -116,7 +116,7 @@ def _time_in(line: Line, previous: str, following: str, language: str) -> dateti
     if not text.strip(" ,(|"):
         return None
     for tag in islice(line.box.element.iter("time", "abbr", "span"), 20):
-        stamp, label = tag.get("datetime") or tag.get("content") or tag.get("title"), tidy("".join(tag.itertext()))
+        stamp, label = tag.get("datetime") or tag.get("content") or tag.get("title"), text_in(tag)
         is_own = stamp and label and label.lower()[-8:] in text and not is_revision_time(tag)
         if is_own and (moment := find_moment(stamp, language)):
             return moment

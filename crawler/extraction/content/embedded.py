@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crawler.extraction.page.metadata import Metadata, names_in, objects_in
-from crawler.extraction.page.vocabulary import bare
+from scoring.language.text import words_only
 
 _TITLE = ("headline", "title")
 _LEAD = ("lead", "summary", "intro", "introduction", "perex")
@@ -55,11 +55,11 @@ def from_json_ld(metadata: Metadata) -> Embedded | None:
 
 def from_scripts(metadata: Metadata, url: str) -> Embedded | None:
     """Only an object that has the page's own title or address: the same data also holds other stories."""
-    titles = [bare(title) for title in metadata.titles]
+    titles = [words_only(title) for title in metadata.titles]
     slug = url.partition("?")[0].rstrip("/").rpartition("/")[2]
     found = []
     for node in objects_in([value for script in metadata.scripts for value in _values(script)]):
-        title = bare(_first(node, _TITLE))
+        title = words_only(_first(node, _TITLE))
         titled = title and any(title in shown and len(title) > 0.4 * len(shown) for shown in titles)
         addressed = len(slug) > 12 and any(slug in _first(node, (key,)) for key in ("slug", "url", "path", "href"))
         if title and (titled or addressed) and (article := _embedded(node)):

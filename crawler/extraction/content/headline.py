@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from itertools import combinations, islice
-from unicodedata import normalize
 
 from crawler.extraction.page.class_hints import Hint
-from crawler.extraction.page.layout import HEADINGS, Layout, Line, tidy
+from crawler.extraction.page.layout import HEADINGS, Layout, Line, text_in
 from crawler.extraction.page.metadata import Metadata
-from crawler.extraction.page.vocabulary import bare
+from scoring.language.text import slug, words_only
 
 _SEPARATOR = re.compile(r" (?:[-–—|»•·/]|::) ")
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
@@ -18,16 +17,16 @@ _ELSEWHERE = Hint.JUNK | Hint.BREADCRUMB | Hint.HIDDEN
 
 def find_headline(layout: Layout, metadata: Metadata, site: str) -> Line | None:
     """The heading that the page's declared titles repeat, or else its `h1`: those may be for search engines."""
-    declared = [bare(title) for title in metadata.titles]
+    declared = [words_only(title) for title in metadata.titles]
     parts = [part for title in metadata.titles for part in _parts(title)]
-    openings, whole_parts = {part[:6].lower() for part in parts}, {bare(part) for part in parts if " " in part}
+    openings, whole_parts = {part[:6].lower() for part in parts}, {words_only(part) for part in parts if " " in part}
     names = _site_names(metadata, site)
     best, best_score, best_text = None, 0.0, ""
     for line in layout.lines:
         tag = _heading_tag(line)
         if len(line.text) > 400 or not (tag or line.text[:6].lower() in openings):
             continue
-        text = bare(_COMMENT_COUNT.sub("", line.text))
+        text = words_only(_COMMENT_COUNT.sub("", line.text))
         share = max((len(text) / len(title) for title in declared if text and text in title), default=0)
         is_main = tag == "h1" or (tag and not line.is_link and _is_marked_as_headline(line))
         if not text or not (is_main or share) or _as_in_address(text) in names or _is_logo(line):
@@ -55,7 +54,7 @@ def _site_names(metadata: Metadata, site: str) -> set[str]:
 
 
 def _as_in_address(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", normalize("NFD", name.lower()))
+    return slug(name, separator="")
 
 
 def _is_marked_as_headline(line: Line) -> bool:
@@ -85,7 +84,7 @@ def _first_heading_over_prose(layout: Layout) -> Line | None:
 
 def _is_styled_as_title(line: Line) -> bool:
     element = line.box.element
-    bold = (tidy("".join(tag.itertext())) for tag in islice(element.iter("b", "strong"), 3))
+    bold = (text_in(tag) for tag in islice(element.iter("b", "strong"), 3))
     return bool(line.box.role & Hint.TITLE) or line.text in bold
 
 
@@ -100,12 +99,12 @@ def title_of(headline: Line | None, layout: Layout, metadata: Metadata, site: st
     # A line break or a badge splits a heading into several lines.
     parts = [line.text for line in layout.within(headline.box) if line.box is headline.box]
     text = " ".join(parts) if headline.box.tag in HEADINGS else headline.text
-    if any(bare(text) in bare(title) for title in metadata.titles):
+    if any(words_only(text) in words_only(title) for title in metadata.titles):
         return text
-    declared = {bare(_without_site_name(title, metadata, site)) for title in metadata.titles}
-    for badge in (tidy("".join(child.itertext())) for child in headline.box.element[:1] + headline.box.element[-1:]):
+    declared = {words_only(_without_site_name(title, metadata, site)) for title in metadata.titles}
+    for badge in (text_in(child) for child in headline.box.element[:1] + headline.box.element[-1:]):
         for rest in (text.removeprefix(badge).strip(), text.removesuffix(badge).strip()):
-            if len(rest) > len(badge) and bare(rest) in declared:
+            if len(rest) > len(badge) and words_only(rest) in declared:
                 return rest
     return _COMMENT_COUNT.sub("", text)
 
@@ -114,7 +113,7 @@ def _without_site_name(title: str, metadata: Metadata, site: str) -> str:
     names = tuple(_site_names(metadata, site))
     title = max(title.split(" | "), key=len)
     if separators := list(_SEPARATOR.finditer(title)):
-        tail = bare(title[separators[-1].end() :])
+        tail = words_only(title[separators[-1].end() :])
         if len(tail.split()) <= 3 and (tail.endswith(" lt") or _as_in_address(tail).startswith(names)):
             return title[: separators[-1].start()]
     return title

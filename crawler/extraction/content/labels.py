@@ -7,8 +7,9 @@ from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Line
 from crawler.extraction.page.metadata import Metadata, names_in, objects_in
 from crawler.extraction.page.surrounding_lines import SurroundingLines
-from crawler.extraction.page.vocabulary import bare, phrases
+from crawler.extraction.page.vocabulary import phrases
 from crawler.portals.definition import Markers
+from scoring.language.text import words_only
 
 _STUB_SIZE = 1000
 _BYLINE_SEPARATOR = re.compile(r"\s*[|•·/,]\s*|\s+[–—-]\s+|\s*(?=\b\d{4}\b)|:\s+")
@@ -84,7 +85,7 @@ def is_paywalled(metadata: Metadata, surrounding: SurroundingLines, text: str, m
     ending = [line.text.lower() for line in surrounding.ending]
     if any(map(phrases(language, "paywall").search, ending)):
         return True
-    if any(bare(marker) in bare(line) for marker in markers.paywall for line in ending):
+    if any(words_only(marker) in words_only(line) for marker in markers.paywall for line in ending):
         return True
     if len(text) < _STUB_SIZE and any(map(phrases(language, "subscribe_now").search, ending[:2])):
         return True

@@ -7,7 +7,7 @@ from lxml.cssselect import CSSSelector
 from crawler.extraction.content.body import outermost
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
-from crawler.extraction.page.layout import Box, Element, Layout, Line, tidy
+from crawler.extraction.page.layout import Box, Element, Layout, Line, text_in
 from crawler.portals.definition import Selectors
 
 
@@ -27,7 +27,7 @@ class SelectorMatches:
         self.roles |= dict.fromkeys(select(selectors.lead, root), Hint.LEAD)
         self.roles |= dict.fromkeys(select(selectors.junk, root), Hint.RULED_OUT)
         self.times = [
-            element.get("datetime") or element.get("content") or tidy("".join(element.itertext()))
+            element.get("datetime") or element.get("content") or text_in(element)
             for element in select(selectors.published, root)[:1]
         ]
         self.paywalled = bool(select(selectors.paywall, root))

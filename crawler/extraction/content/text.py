@@ -7,9 +7,10 @@ from itertools import chain, groupby, pairwise, takewhile
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Line
-from crawler.extraction.page.vocabulary import bare, phrases, words
+from crawler.extraction.page.vocabulary import phrases
 from scoring.language.dates import find_moment
 from scoring.language.sentences import LONGEST_FOOTER, is_footer, split
+from scoring.language.text import lower_words, words_only
 
 _CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
 _PLACEHOLDER = re.compile(r"\[\[[^\[\]]{1,80}\]\]|\[/?(?:caption|gallery|embed|vc_)[^\[\]]{0,200}\]")
@@ -164,13 +165,13 @@ def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], descriptio
         if boilerplate.headline and boilerplate.headline.index < first
         else max(0, first - 8)
     )
-    opening, rest = bare(description)[:40], bare(" ".join(line.text for line in body[:3]))
+    opening, rest = words_only(description)[:40], words_only(" ".join(line.text for line in body[:3]))
     lead = []
     for line in boilerplate.layout.lines[start : min(first, start + 150)]:
-        if len(line.text) < 30 or line.is_link or bare(line.text)[:-1] in rest:
+        if len(line.text) < 30 or line.is_link or words_only(line.text)[:-1] in rest:
             continue
         own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
-        described = len(opening) > 20 and bare(line.text[:80]).startswith(opening)
+        described = len(opening) > 20 and words_only(line.text[:80]).startswith(opening)
         named = any(box.role & Hint.LEAD for box in own[:3])
         plain = line.is_prose and boilerplate.headline is not None and start > boilerplate.headline.index
         if not (described or named or plain) or _is_dateline(line, boilerplate.layout.language):
@@ -189,12 +190,12 @@ def _is_quotation(line: Line) -> bool:
 def _without_repeats(lines: list[Line], headline: Line | None) -> list[Line]:
     """Without pull quotes, and without the second copy that pages keep for small screens."""
     quotes = set(filter(_is_quotation, lines))
-    others = [words(line.text) for line in lines if line not in quotes] if quotes else []
+    others = [lower_words(line.text) for line in lines if line not in quotes] if quotes else []
     said_pairs, said_words = {pair for found in others for pair in pairwise(found)}, set(chain(*others))
     seen = {headline.text} if headline else set()
     kept = []
     for line in lines:
-        found = words(line.text) if line in quotes else []
+        found = lower_words(line.text) if line in quotes else []
         # An editor may reword a pull quote, but then it lacks the quotation marks of real speech.
         reworded = not any(mark in line.text for mark in '„“"') and _share(found, said_words) > 0.7
         pulled = reworded or _share(list(pairwise(found)), said_pairs) > 0.5

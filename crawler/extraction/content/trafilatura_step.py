@@ -10,7 +10,8 @@ from lxml import etree
 from crawler.extraction.content.body import comments_start, outermost
 from crawler.extraction.content.text import paragraphs
 from crawler.extraction.page.boilerplate import Boilerplate
-from crawler.extraction.page.layout import HEADINGS, Box, Line, tidy
+from crawler.extraction.page.layout import HEADINGS, Box, Line
+from scoring.language.text import visible_text
 
 _PRUNED = "data-pruned"
 
@@ -38,7 +39,7 @@ def second_opinion(boilerplate: Boilerplate) -> list[Box]:
     for box in pruned:
         box.element.set(_PRUNED, "")
     found = _extract(etree.tostring(layout.root, encoding="unicode", method="html"), f"//*[@{_PRUNED}]")
-    said = {tidy(part).removeprefix("- ") for text in found.splitlines() for part in (text, *text.split("|"))}
+    said = {visible_text(part).removeprefix("- ") for text in found.splitlines() for part in (text, *text.split("|"))}
     lines = [line for line in left if line.text in said]
     is_near = lines and boilerplate.titles_linked(headline.index, lines[0].index) < 3
     return outermost([line.box for line in lines]) if is_near else []

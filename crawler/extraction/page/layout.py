@@ -9,6 +9,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from crawler.extraction.page.class_hints import Hint, hints_of
+from scoring.language.text import visible_text
 
 Element: TypeAlias = etree._Element
 
@@ -29,7 +30,6 @@ _TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), 
     "address": Hint.BYLINE,
 }
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ufeff]")
 _SENTENCE_END = re.compile(r"[.!?…:;][\"“”»'’)\s]*$")
 
 
@@ -45,9 +45,8 @@ def parse(html: str) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def tidy(text: str) -> str:
-    text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+def text_in(element: Element) -> str:
+    return visible_text("".join(element.itertext()))
 
 
 def _is_link(anchor: Element) -> bool:
@@ -180,7 +179,7 @@ class Layout:
             self._linked += len(text.strip())
 
     def _end_line(self, box: Box) -> None:
-        if text := tidy("".join(self._pieces)):
+        if text := visible_text("".join(self._pieces)):
             self.lines.append(Line(len(self.lines), text, self._linked, box))
         self._pieces.clear()
         self._linked = 0

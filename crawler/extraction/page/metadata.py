@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from crawler.extraction.page.layout import Element, tidy
+from crawler.extraction.page.layout import Element
+from scoring.language.text import visible_text
 
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report")
 
@@ -56,14 +57,14 @@ def read_metadata(root: Element) -> Metadata:
         if _is_stamp(element):
             stamps.append(element)
         elif element.tag == "meta":
-            content = tidy(html.unescape(element.get("content", "")))
+            content = visible_text(html.unescape(element.get("content", "")))
             for name in filter(None, map(element.get, ("property", "name", "itemprop")) if content else ()):
                 meta.setdefault(name.lower(), content)
         elif element.tag == "link":
             if element.get("rel", "").lower() == "canonical":
                 canonical = canonical or element.get("href", "").strip()
         elif element.tag == "title":
-            title = title or tidy(element.text or "")
+            title = title or visible_text(element.text or "")
         elif element.tag == "time":
             continue
         elif "ld+json" in element.get("type", ""):
@@ -103,7 +104,7 @@ def names_in(value: Any) -> str:
     """A JSON value that may be a text, a named thing or a list of either."""
     items = value if isinstance(value, list) else [value]
     names = (item.get("name") if isinstance(item, dict) else item for item in items)
-    return ", ".join(tidy(html.unescape(name)) for name in names if isinstance(name, str) and name.strip())
+    return ", ".join(visible_text(html.unescape(name)) for name in names if isinstance(name, str) and name.strip())
 
 
 def objects_in(data: Any) -> Iterator[dict[str, Any]]:

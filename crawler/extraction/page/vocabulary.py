@@ -16,15 +16,6 @@ def phrases(language: str, topic: str) -> re.Pattern[str]:
     return any_of(language_data(language, "pages")[topic])
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
-
-
-def bare(text: str) -> str:
-    """For comparing texts whatever their quotation marks, dashes and case."""
-    return " ".join(words(text))
-
-
 def is_written_in(language: str, text: str) -> bool:
     """By the text, since templates often declare the wrong language."""
     sample = text[:1000].lower()

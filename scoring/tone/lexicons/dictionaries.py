@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from scoring.tone.fingerprints import fingerprint
-from scoring.tone.lexicons.word_list import WordList, WordMatch, words_of
+from scoring.tone.lexicons.word_list import WordList, WordMatch, dictionary_words
 from scoring.tone.tool import Passage
 from store.records import Prediction, Tone
 
@@ -38,12 +38,12 @@ class DictionaryTool:
 
 def count(listed: WordList, text: str) -> float:
     """Positive words less negative ones."""
-    return sum(hit.value for hit in listed.find(words_of(text)))
+    return sum(hit.value for hit in listed.find(dictionary_words(text)))
 
 
 def percentage(listed: WordList, text: str) -> float:
     """The same as a percentage of all words, as LIWC gives it."""
-    return 100 * count(listed, text) / max(1, len(words_of(text)))
+    return 100 * count(listed, text) / max(1, len(dictionary_words(text)))
 
 
 def strongest(listed: WordList, modifiers: Modifiers, text: str) -> float:
@@ -72,7 +72,7 @@ def _modified(listed: WordList, modifiers: Modifiers, text: str) -> Iterator[tup
 
 
 def clauses(text: str) -> Iterable[list[str]]:
-    return map(words_of, _CLAUSE_END.split(text))
+    return map(dictionary_words, _CLAUSE_END.split(text))
 
 
 def with_negation(listed: WordList, modifiers: Modifiers, words: Sequence[str]) -> Iterator[tuple[WordMatch, bool]]:

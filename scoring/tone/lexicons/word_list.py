@@ -1,14 +1,17 @@
 """Finding a dictionary's entries in a sentence. An entry is a word or a phrase, and `*` stands for any letters."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from statistics import fmean
 from typing import NamedTuple
 
+from scoring.language.text import WORD_WITH_UNDERSCORES, composed
+
 Entry = tuple[str, float]
+
+_WORD_WITH_WILDCARDS = re.compile(r"[\w*]+")
 
 
 class WordMatch(NamedTuple):
@@ -18,8 +21,9 @@ class WordMatch(NamedTuple):
     value: float
 
 
-def words_of(text: str, pattern: str = r"\w+") -> list[str]:
-    return re.findall(pattern, unicodedata.normalize("NFC", text.replace("\xad", "")).lower())
+def dictionary_words(text: str, pattern: re.Pattern[str] = WORD_WITH_UNDERSCORES) -> list[str]:
+    """Of the invisible characters only soft hyphens go: dropping more would change labels under the same version."""
+    return pattern.findall(composed(text.replace("\xad", "")).lower())
 
 
 class WordList:
@@ -28,7 +32,9 @@ class WordList:
     def __init__(self, entries: Iterable[Entry]) -> None:
         values = defaultdict(list)
         for entry, value in entries:
-            if (words := tuple(words_of(entry, r"[\w*]+"))) and all(word.strip("*") for word in words):
+            if (words := tuple(dictionary_words(entry, _WORD_WITH_WILDCARDS))) and all(
+                word.strip("*") for word in words
+            ):
                 values[words].append(value)
         self.values = {words: fmean(found) for words, found in sorted(values.items())}
         self._by_start: dict[str, list[tuple[str, ...]]] = {}

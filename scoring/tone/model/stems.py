@@ -11,7 +11,8 @@ from torch.nn.functional import embedding_bag
 
 SLOTS = 2**19
 LENGTHS = (3, 4, 5, 6, 8)
-WORD = re.compile(r"[^\W\d]+")
+LETTERS = re.compile(r"[^\W\d]+")
+"""The weights were fitted on words without digits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,5 +44,5 @@ def stem_probabilities(weights: Mapping[str, Tensor], texts: Sequence[str]) -> T
 
 def _slots(text: str) -> set[int]:
     # A capital inside a sentence marks a name, which must not sway the tone.
-    words = (word.lower() for place, word in enumerate(WORD.findall(text)) if not place or word.islower())
+    words = (word.lower() for place, word in enumerate(LETTERS.findall(text)) if not place or word.islower())
     return {zlib.crc32(word[:length].encode()) % SLOTS for word in words for length in LENGTHS}
