@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
 from scoring.tone.model import manifest
 from scoring.tone.model.hub import ModelOptions
+from scoring.tone.model.trained import TrainedTool
+from scoring.tone.model.zero_shot import ZeroShotTool
+from scoring.tone.tool import ToneTool
 from training.evaluation import measure, read_test_sets
 from training.recipe import Recipe
 
@@ -34,8 +36,9 @@ def retrain(
         recipe.calibrate()
     figures = {}
     print("| tool | test set | α | 95% interval | right | bias |\n|---|---|---|---|---|---|")
-    for name in BUILTIN_TOOLS:
-        tool = builtin_tool(name, options)
+    # Made one at a time, so that only one tool's models are in memory.
+    for name in (*manifest.TRAINED_TOOLS, ZeroShotTool.name):
+        tool: ToneTool = TrainedTool(name, options) if name in manifest.TRAINED_TOOLS else ZeroShotTool(options)
         figures[name] = {title: measure(tool, cases) for title, cases in test_sets.items()}
         for title, got in figures[name].items():
             print(f"| {name} | {title} | {got.alpha} | {got.low}–{got.high} | {got.accuracy:.1%} | {got.bias:+} |")

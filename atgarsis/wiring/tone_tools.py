@@ -1,46 +1,57 @@
-"""From a tone tool's name to the tool."""
+"""The tone tools by name: those that come with the program, and the user's own."""
+
+from collections.abc import Callable
 
 from atgarsis.settings import Settings
-from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
 from scoring.tone.definitions import ToolContext, open_defined
-from scoring.tone.external.classifier import Checkpoint, ClassifierTool
+from scoring.tone.external.classifier import Checkpoint
 from scoring.tone.lexicons.business import business_lexicon
+from scoring.tone.model.manifest import TRAINED_TOOLS
+from scoring.tone.model.trained import TrainedTool
+from scoring.tone.model.zero_shot import ZeroShotTool
 from scoring.tone.tool import ToneTool
 from store.errors import UserError
 
-CLASSIFIERS = {"xlm-roberta": "cardiffnlp/twitter-xlm-roberta-base-sentiment"}
-PRESETS = (*BUILTIN_TOOLS, "lexicon", *CLASSIFIERS, "corenlp")
+BUILTIN_MODELS = (*TRAINED_TOOLS, ZeroShotTool.name)
+XLM_ROBERTA = Checkpoint("cardiffnlp/twitter-xlm-roberta-base-sentiment")
+PRESETS: dict[str, Callable[[str, Settings], ToneTool]] = {
+    **dict.fromkeys(TRAINED_TOOLS, lambda name, settings: TrainedTool(name, settings.model_options)),
+    ZeroShotTool.name: lambda _, settings: ZeroShotTool(settings.model_options),
+    "lexicon": lambda _, settings: business_lexicon(settings.language),
+    "xlm-roberta": lambda name, settings: _context(settings).classifier(name, XLM_ROBERTA),
+    "corenlp": lambda _, settings: _corenlp(settings),
+}
 
 
 def open_tool(settings: Settings, name: str, within: tuple[str, ...] = ()) -> ToneTool:
     """`within` names the combined tools that are being opened around this one."""
     if name in within:
         raise UserError("the tool {name} is made of itself.", name=name)
-    box = ToolContext(
-        settings.home / "tools",
-        settings.language,
-        settings.model_options,
-        lambda part: open_tool(settings, part, (*within, name)),
-    )
-    own = {file.stem: file for file in sorted(box.folder.glob("*.toml"))}
+    context = _context(settings, (*within, name))
+    own = {file.stem: file for file in sorted(context.folder.glob("*.toml"))}
     if name in own and name in PRESETS:
         raise UserError("{file} has the name of a built-in tool. Rename it.", file=own[name])
     if name in own:
-        return open_defined(own[name], box)
-    if name in BUILTIN_TOOLS:
-        return builtin_tool(name, box.models)
-    if name == "lexicon":
-        return business_lexicon(box.language)
-    if name == "corenlp":
-        return _corenlp(settings)
-    if name in CLASSIFIERS or "/" in name:
-        return ClassifierTool(name, Checkpoint(CLASSIFIERS.get(name, name)), box.models, box.language, box.frozen)
+        return open_defined(own[name], context)
+    if name in PRESETS:
+        return PRESETS[name](name, settings)
+    if "/" in name:
+        return context.classifier(name, Checkpoint(name))
     raise UserError(
         "There is no tone tool called {name!r}. Choose from {known}; "
         "give a Hugging Face classifier as owner/name or ./folder; or define your own in {folder}.",
         name=name,
         known=(*PRESETS, *own),
-        folder=box.folder,
+        folder=context.folder,
+    )
+
+
+def _context(settings: Settings, within: tuple[str, ...] = ()) -> ToolContext:
+    return ToolContext(
+        settings.home / "tools",
+        settings.language,
+        settings.model_options,
+        lambda name: open_tool(settings, name, within),
     )
 
 

@@ -32,14 +32,18 @@ class ToolContext:
     open_tool: Callable[[str], ToneTool]
 
     @property
-    def frozen(self) -> Path:
+    def pinned_folder(self) -> Path:
+        """Holds what is worked out once for a tool's version, so that its labels cannot drift."""
         return self.folder.with_name("frozen")
 
     def path(self, file: str) -> Path:
         return self.folder / Path(file).expanduser()
 
     def combined(self, name: str, tools: list[ToneTool], reference: str) -> ToneTool:
-        return CombinedTool(name, tools, dictionary_files.read_lines(self.path(reference)), self.frozen)
+        return CombinedTool(name, tools, dictionary_files.read_lines(self.path(reference)), self.pinned_folder)
+
+    def classifier(self, name: str, checkpoint: Checkpoint) -> ToneTool:
+        return ClassifierTool(name, checkpoint, self.models, self.language, self.pinned_folder)
 
 
 class _Definition(BaseModel):
@@ -50,14 +54,14 @@ class _Dictionary(_Definition):
     reference: str = ""
 
     def _tool(
-        self, name: str, box: ToolContext, entries: list[Entry], rule: Callable[..., float], *more: object
+        self, name: str, context: ToolContext, entries: list[Entry], rule: Callable[..., float], *more: object
     ) -> ToneTool:
         listed = WordList(entries)
         if not any(listed.values.values()):
             raise UserError("the dictionary has no positive or negative words.")
         inputs = rule.__name__, list(listed.values.items()), repr(more)
         tool = DictionaryTool(name, partial(rule, listed, *more), *inputs)
-        return box.combined(name, [tool], self.reference) if self.reference else tool
+        return context.combined(name, [tool], self.reference) if self.reference else tool
 
 
 class Words(_Dictionary):
@@ -68,12 +72,12 @@ class Words(_Dictionary):
     exceptions: list[str] | str = []
     """Each is a list, or a file with an entry on each line."""
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        entries = dictionary_files.read_signs(box.path(self.file), box.language) if self.file else []
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        entries = dictionary_files.read_signs(context.path(self.file), context.language) if self.file else []
         for words, sign in ((self.positive, 1), (self.negative, -1), (self.exceptions, 0)):
-            listed = dictionary_files.read_lines(box.path(words)) if isinstance(words, str) else words
+            listed = dictionary_files.read_lines(context.path(words)) if isinstance(words, str) else words
             entries += [(word, sign) for word in listed if not word.startswith(("#", ";"))]
-        return self._tool(name, box, entries, dictionaries.count)
+        return self._tool(name, context, entries, dictionaries.count)
 
 
 class Liwc(_Dictionary):
@@ -82,9 +86,9 @@ class Liwc(_Dictionary):
     positive_category: str = ""
     negative_category: str = ""
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        entries = dictionary_files.read_liwc(box.path(self.file), self.positive_category, self.negative_category)
-        return self._tool(name, box, entries, dictionaries.percentage)
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        entries = dictionary_files.read_liwc(context.path(self.file), self.positive_category, self.negative_category)
+        return self._tool(name, context, entries, dictionaries.percentage)
 
 
 class Valence(_Dictionary):
@@ -92,9 +96,9 @@ class Valence(_Dictionary):
     file: str
     column: str = "score"
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        entries = dictionary_files.read_valences(box.path(self.file), self.column, box.language)
-        return self._tool(name, box, entries, dictionaries.count)
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        entries = dictionary_files.read_valences(context.path(self.file), self.column, context.language)
+        return self._tool(name, context, entries, dictionaries.count)
 
 
 class RuleBased(_Dictionary):
@@ -106,12 +110,12 @@ class RuleBased(_Dictionary):
     boosters: dict[str, float] | None = None
     """The language's own, unless given."""
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        entries = dictionary_files.read_strengths(box.path(self.file), self.column, box.language)
-        usual = language_modifiers(box.language)
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        entries = dictionary_files.read_strengths(context.path(self.file), self.column, context.language)
+        usual = language_modifiers(context.language)
         modifiers = replace(usual, **self.model_dump(include=set(asdict(usual)), exclude_none=True))
         rule = dictionaries.strongest if self.kind == "strongest" else dictionaries.mean_polarity
-        return self._tool(name, box, entries, rule, modifiers)
+        return self._tool(name, context, entries, rule, modifiers)
 
 
 class Classifier(_Definition):
@@ -120,10 +124,10 @@ class Classifier(_Definition):
     revision: str = "main"
     labels: dict[str, Literal["negative", "neutral", "positive"]] = {}
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        model = str(box.path(self.model)) if box.path(self.model).is_dir() else self.model
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        model = str(context.path(self.model)) if context.path(self.model).is_dir() else self.model
         labels = {label: Tone[tone.upper()] for label, tone in self.labels.items()}
-        return ClassifierTool(name, Checkpoint(model, self.revision, labels), box.models, box.language, box.frozen)
+        return context.classifier(name, Checkpoint(model, self.revision, labels))
 
 
 class Combined(_Definition):
@@ -131,8 +135,8 @@ class Combined(_Definition):
     tools: list[str] = Field(min_length=1)
     reference: str
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        return box.combined(name, [box.open_tool(tool) for tool in self.tools], self.reference)
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        return context.combined(name, [context.open_tool(tool) for tool in self.tools], self.reference)
 
 
 class ScoreTable(_Definition):
@@ -140,17 +144,19 @@ class ScoreTable(_Definition):
     file: str
     column: str = "score"
 
-    def open(self, name: str, box: ToolContext) -> ToneTool:
-        return ScoreTableTool(name, box.path(self.file), self.column, box.language)
+    def open(self, name: str, context: ToolContext) -> ToneTool:
+        return ScoreTableTool(name, context.path(self.file), self.column, context.language)
 
 
 Definition = Words | Liwc | Valence | RuleBased | Classifier | Combined | ScoreTable
 _READER: TypeAdapter[Definition] = TypeAdapter(Annotated[Definition, Field(discriminator="kind")])
 
 
-def open_defined(file: Path, box: ToolContext) -> ToneTool:
+def open_defined(file: Path, context: ToolContext) -> ToneTool:
     try:
-        return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(file.stem, box)
+        return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(
+            file.stem, context
+        )
     except ValidationError as error:
         fault: Text = "; ".join(f"{(*each['loc'], 'kind', 'kind')[1]}: {each['msg']}" for each in error.errors())
     except OSError as error:

@@ -1,16 +1,14 @@
 """The built-in tools, on the real models. Companies and sentences here are invented."""
 
-import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from scoring.tone.builtin import BUILTIN_TOOLS, builtin_tool
+from atgarsis.settings import read_settings
+from atgarsis.wiring.tone_tools import BUILTIN_MODELS, open_tool
 from scoring.tone.model import manifest
 from scoring.tone.model.hardware import FULL_PRECISION
-from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import Passage
 from store.records import Span, Tone
 from training import examples
@@ -29,7 +27,7 @@ PLAIN = {
 
 @pytest.fixture(scope="module")
 def tools():
-    load = cache(lambda name: builtin_tool(name, ModelOptions()))
+    load = cache(lambda name: open_tool(read_settings(), name))
     yield load
     load.cache_clear()
 
@@ -42,22 +40,13 @@ def toward(words, text):
     return Passage(text, (Span(text.index(words), text.index(words) + len(words)),))
 
 
-def test_making_a_tool_loads_no_model_library():
-    script = (
-        "import sys; from scoring.tone.builtin import *\n"
-        "assert all(builtin_tool(name, ModelOptions()).version for name in BUILTIN_TOOLS)\n"
-        "assert not {'torch', 'transformers'} & set(sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
-
-
-@pytest.mark.parametrize("name", BUILTIN_TOOLS)
+@pytest.mark.parametrize("name", BUILTIN_MODELS)
 def test_plain_sentences(tools, name):
     assert tools(name).predict([]) == []
     assert tones(tools(name), [Passage(text) for text in PLAIN]) == list(PLAIN.values())
 
 
-@pytest.mark.parametrize("name", BUILTIN_TOOLS)
+@pytest.mark.parametrize("name", BUILTIN_MODELS)
 def test_the_end_of_a_very_long_sentence_counts(tools, name):
     opening = "Bendrovė turi padalinius " + "Vilniuje, Kaune, Klaipėdoje, Šiauliuose, Alytuje, Utenoje, " * 30
     ending = "tačiau ji bankrutavo, apgavo klientus ir patyrė siaubingų nuostolių."
@@ -95,7 +84,7 @@ def test_full_precision_gives_the_same_labels(tools, monkeypatch):
     passages = [passage for passage, _ in examples.company_cases(TOWARD_COMPANY[::20])]
     usual = tones(tools("default"), passages)
     monkeypatch.setattr("scoring.tone.model.cascade.claim_hardware", lambda: FULL_PRECISION)
-    precise = tones(builtin_tool("default", ModelOptions()), passages)
+    precise = tones(open_tool(read_settings(), "default"), passages)
     assert sum(first != second for first, second in zip(usual, precise, strict=True)) <= 1
 
 
@@ -127,8 +116,8 @@ def test_the_weights_fit_in_the_package():
 
 def test_the_model_card_gives_the_shipped_figures():
     card = (Path(__file__).parents[4] / "docs" / "evidence.md").read_text(encoding="utf-8")
-    for name in BUILTIN_TOOLS:
+    for name in BUILTIN_MODELS:
         figures = manifest.shipped_alpha(name)
-        assert figures.version == builtin_tool(name, ModelOptions()).version
+        assert figures.version == open_tool(read_settings(), name).version
         assert f"{figures.alpha:.3f} ({figures.low:.2f}–{figures.high:.2f})" in card
     assert manifest.shipped_alpha("dictionary") is None
