@@ -9,7 +9,8 @@ import time
 
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
-from scoring.tone.builtin import builtin_tool
+from atgarsis.settings import read_settings
+from atgarsis.wiring.tone_tools import open_tool
 from scoring.tone.model.hardware import claim_hardware
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.tool import Passage
@@ -29,7 +30,7 @@ def baseline():
 
 
 def ours(name):
-    tool = builtin_tool(name, ModelOptions())
+    tool = open_tool(read_settings(), name)
     return lambda texts: tool.predict([Passage(text) for text in texts])
 
 

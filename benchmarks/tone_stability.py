@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
+from atgarsis.settings import read_settings
+from atgarsis.wiring.tone_tools import open_tool
 from scoring.companies.starter import starter_companies
-from scoring.tone.builtin import builtin_tool
 from scoring.tone.model.hardware import FULL_PRECISION
-from scoring.tone.model.hub import ModelOptions
 from scoring.tone.tool import Passage
 from store.records import Span
 from tests.conftest import SHARED_DATA
@@ -37,7 +37,7 @@ def changed(first, second):
 def main(size=1000):
     cases = [passage for passage, _ in company_cases(read_written(TOWARD_COMPANY))][: int(size)]
     news = [Passage(example.text) for example in read_news(SHARED_DATA / "tone", "test")][: int(size)]
-    tool = builtin_tool("default", ModelOptions())
+    tool = open_tool(read_settings(), "default")
     print("| change | labels that change |\n|---|---|")
     for title, form, targeted in (
         ("another name, tone toward the company", "{}", True),
@@ -50,7 +50,7 @@ def main(size=1000):
         print(f"| {title} | {changed(judged[: len(cases)], judged[len(cases) :])} |", flush=True)
     usual = tool.predict(news)
     with patch("scoring.tone.model.cascade.claim_hardware", return_value=FULL_PRECISION):
-        precise = builtin_tool("default", ModelOptions()).predict(news)
+        precise = open_tool(read_settings(), "default").predict(news)
     print(f"| float32 instead of this machine's best | {changed(usual, precise)} |")
 
 

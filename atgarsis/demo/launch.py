@@ -10,8 +10,8 @@ from pathlib import Path
 from atgarsis.demo import demo_companies, serve_demo
 from atgarsis.settings import PREFIX, Settings, read_settings
 from atgarsis.wiring.database import now, open_database
+from atgarsis.wiring.tone_tools import BUILTIN_MODELS
 from scoring.companies.editing import save_company
-from scoring.tone.builtin import BUILTIN_TOOLS
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def demo_settings(own: Settings) -> Iterator[Settings]:
         "UI_LANGUAGE": own.ui_language,
         "MODELS_FOLDER": own.models_folder,
         "MODELS_OFFLINE": own.models_offline,
-        "TONE_TOOLS": ",".join(tool for tool in own.tone_tool_names if tool in BUILTIN_TOOLS),
+        "TONE_TOOLS": ",".join(tool for tool in own.tone_tool_names if tool in BUILTIN_MODELS),
     }
     for name in [name for name in os.environ if name.upper().startswith(PREFIX)]:
         del os.environ[name]
