@@ -1,4 +1,4 @@
-"""Retrains the shipped tone tools: `python -m training DATA_FOLDER`."""
+"""Retrains the built-in tone tools: `python -m training DATA_FOLDER`."""
 
 import logging
 from pathlib import Path

@@ -20,24 +20,24 @@ class _Adapted(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, down: Tensor, up: Tensor, forward: Dense, backward: Dense) -> Tensor:
         down, up = down.to(rows.dtype), up.to(rows.dtype)
-        narrow = rows @ down.T
-        context.save_for_backward(rows, narrow, down, up)
+        low_rank = rows @ down.T
+        context.save_for_backward(rows, low_rank, down, up)
         context.transposed = backward
-        return forward(rows).addmm_(narrow, up.T)
+        return forward(rows).addmm_(low_rank, up.T)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        rows, narrow, down, up = context.saved_tensors
+        rows, low_rank, down, up = context.saved_tensors
         inner = gradient @ up
         of_rows = context.transposed(gradient).addmm_(inner, down) if context.needs_input_grad[0] else None
-        return of_rows, (inner.T @ rows).float(), (narrow.T @ gradient).T.float(), None, None
+        return of_rows, (inner.T @ rows).float(), (low_rank.T @ gradient).T.float(), None, None
 
 
-class Learner:
-    def __init__(self, folder: Path, depth: int, frozen: int, rank: int) -> None:
+class TrainableModel:
+    def __init__(self, folder: Path, depth: int, frozen_layers: int, rank: int) -> None:
         hardware = claim_hardware()
         self.device, self._dtype = hardware.device, hardware.dtype
-        self._frozen, self._rank = frozen, rank
+        self._frozen_layers, self._rank = frozen_layers, rank
         self.weights: dict[str, Tensor] = {}
         self._encoder = Encoder(folder, depth, self._adapt, self.device, self._dtype)
         self._lower_states: dict[tuple[int, ...], Tensor] = {}
@@ -47,14 +47,14 @@ class Learner:
 
     def logits(self, batch: Sequence[Tokens]) -> list[Tensor]:
         lengths = [len(sentence.ids) for sentence in batch]
-        rows = self._encoder.run(self._lower(batch), lengths, self._encoder.layers[self._frozen :])
+        rows = self._encoder.run(self._lower(batch), lengths, self._encoder.layers[self._frozen_layers :])
         return read_heads(self.weights, rows, batch)
 
     def _lower(self, batch: Sequence[Tokens]) -> Tensor:
         """The frozen layers give the same result in every pass, so it is kept."""
         if new := [sentence.ids for sentence in batch if sentence.ids not in self._lower_states]:
             lengths = [len(ids) for ids in new]
-            rows = self._encoder.run(self._encoder.embed(new), lengths, self._encoder.layers[: self._frozen])
+            rows = self._encoder.run(self._encoder.embed(new), lengths, self._encoder.layers[: self._frozen_layers])
             self._lower_states.update(zip(new, rows.split_with_sizes(lengths), strict=True))
         return torch.cat([self._lower_states[sentence.ids] for sentence in batch])
 
@@ -66,7 +66,7 @@ class Learner:
         weight, bias = read()
         weight = weight.to(self.device, self._dtype)
         forward = matmul_for(weight, bias.to(self.device, self._dtype))
-        if int(name.partition("_")[0]) < self._frozen:
+        if int(name.partition("_")[0]) < self._frozen_layers:
             return forward
         backward = matmul_for(weight.T.contiguous(), None)
         outputs, inputs = weight.shape

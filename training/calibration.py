@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from scoring.tone.model.cascade import Cascade, doubt, second_opinion
+from scoring.tone.model.cascade import Cascade, blend, doubt
 from scoring.tone.model.manifest import Rule
 from store.records import Tone
 from training.examples import Cases
@@ -29,7 +29,7 @@ def choose_rules(cascade: Cascade, cases: Cases) -> dict[str, Rule]:
         first = small.lerp(stems, stem_share)
         doubts = torch.tensor(list(map(doubt, sentences, first)))
         limit = round(doubts.repeat_interleave(sizes).quantile(1 - share).item(), 5)
-        odds = torch.where(doubts[:, None] > limit, second_opinion(first, large), first)
+        odds = torch.where(doubts[:, None] > limit, blend(first, large), first)
         rules[name] = replace(unbiased_rule(odds, tones, limit), stem_share=stem_share)
     return rules
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scoring.tone.model.manifest import NEWS, ShippedAlpha
+from scoring.tone.model.manifest import NEWS, BenchmarkResult
 from scoring.tone.tool import ToneTool
 from scoring.validation.agreement import agreement
 from store.errors import UserError
@@ -19,14 +19,14 @@ def read_test_sets(data: Path, toward_company: Path) -> dict[str, Cases]:
     }
 
 
-def measure(tool: ToneTool, cases: Cases) -> ShippedAlpha:
+def measure(tool: ToneTool, cases: Cases) -> BenchmarkResult:
     passages, wanted = zip(*cases, strict=True)
     given = [prediction.tone for prediction in tool.predict(passages)]
     found = agreement(wanted, given)
     if found is None:
         raise UserError("A test set needs more than one tone.")
     pairs = list(zip(wanted, given, strict=True))
-    return ShippedAlpha(
+    return BenchmarkResult(
         version=tool.version,
         alpha=round(found.alpha, 3),
         low=round(found.low, 3),

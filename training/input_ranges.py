@@ -12,8 +12,8 @@ from scoring.tone.model.hardware import FULL_PRECISION
 from scoring.tone.model.matmul import Dense
 from scoring.tone.model.tokens import Tokens
 
-INT8_ROLES = ("attend", "mix", "widen")
-"""Not `narrow`: its inputs have rare large values, and rounding them gives three times the error of the others."""
+INT8_MAPS = ("attend", "mix", "widen")
+"""Keys of a layer's linear maps. Not its output map: rounding its rare large inputs gives three times the error."""
 
 
 @torch.inference_mode()
@@ -27,7 +27,7 @@ def input_ranges(folder: Path, depth: int, weights: Weights, sentences: Sequence
             ranges[f"{name}_spread"], ranges[f"{name}_centre"] = torch.std_mean(rows, 0)
             return multiply(rows)
 
-        return measure if name.endswith(INT8_ROLES) else multiply
+        return measure if name.endswith(INT8_MAPS) else multiply
 
     encoder = Encoder(folder, depth, measured, FULL_PRECISION.device, FULL_PRECISION.dtype)
     ids = [sentence.ids for sentence in sentences]

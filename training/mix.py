@@ -38,23 +38,23 @@ def read_mix(data: Path, *, held_back: bool) -> Mix:
     return Mix(*([example for example in part if is_held_back(example) == held_back] for part in parts))
 
 
-def read_examples(data: Path, articles: Path, chance: random.Random) -> list[Example]:
+def read_examples(data: Path, articles: Path, rng: random.Random) -> list[Example]:
     mix, names = read_mix(data, held_back=False), [company.name for company in starter_companies()]
     labelled = {example.text for split in ("train", "test") for example in examples.read_news(data, split)}
     more_news = [example for example in read_graded(data, articles) if example.text not in labelled]
     lithuanian = [
-        renamed(example, chance.choice(names), chance) if chance.random() < RENAMED_SHARE else example
+        renamed(example, rng.choice(names), rng) if rng.random() < RENAMED_SHARE else example
         for example in mix.news + mix.written + more_news
     ]
     return lithuanian + mix.dutch + examples.read_english_contrasts(data)
 
 
-def renamed(example: Example, name: str, chance: random.Random) -> Example:
+def renamed(example: Example, name: str, rng: random.Random) -> Example:
     """With one name swapped for a real one in no quotation marks, which masking misses: it must not sway the tone."""
     spans = [span for span, _ in example.companies] or list(quoted_names(example.text))
     if not spans:
         return example
-    start, end = chance.choice(spans)
+    start, end = rng.choice(spans)
     shift = len(name) - (end - start)
     others = tuple(
         (span if span.start < start else Span(span.start + shift, span.end + shift), tone)

@@ -1,4 +1,4 @@
-"""How the shipped weights and rules are made."""
+"""How the built-in weights and rules are made."""
 
 import random
 from pathlib import Path
@@ -11,10 +11,10 @@ from scoring.tone.model.hub import ModelOptions
 from scoring.tone.model.manifest import LARGE, RULES, RULES_FILE, SMALL, STEMS_FILE, TRAINED_TOOLS, Base, Rules
 from scoring.tone.model.masking import mask_names
 from scoring.tone.model.tokens import load_tokenizer
-from training.adapters import Learner
+from training.adapters import TrainableModel
 from training.calibration import choose_rules
 from training.examples import company_cases, sentence_cases
-from training.fitting import Errors, Schedule, fit, lessons_from
+from training.fitting import Errors, Schedule, fit, soft_labels
 from training.input_ranges import input_ranges
 from training.mix import read_examples, read_mix
 from training.stem_fitting import fit_stems
@@ -27,15 +27,17 @@ class Recipe:
 
     def __init__(self, data: Path, articles: Path, work: Path, out: Path, options: ModelOptions) -> None:
         self._data, self._work, self._out, self._options = data, work, out, options
-        chance = random.Random(0)
-        self._examples = read_examples(data, articles, chance)
-        self._lessons = lessons_from(self._examples, load_tokenizer(SMALL.model.locate(options)), chance)
+        rng = random.Random(0)
+        self._examples = read_examples(data, articles, rng)
+        self._labels = soft_labels(self._examples, load_tokenizer(SMALL.model.locate(options)), rng)
 
     def train(self) -> None:
         """The small model goes first, so that the large one need not spend long on what is easy."""
-        small, errors = self._train(SMALL, frozen=0, rank=48, schedule=Schedule(passes=4, rate=6e-4), expected={})
-        large, _ = self._train(LARGE, frozen=7, rank=16, schedule=Schedule(passes=4, rate=4e-4), expected=errors)
-        sample = random.Random(0).sample(list(self._lessons), RANGE_SENTENCES)
+        small, errors = self._train(
+            SMALL, frozen_layers=0, rank=48, schedule=Schedule(passes=4, rate=6e-4), expected={}
+        )
+        large, _ = self._train(LARGE, frozen_layers=7, rank=16, schedule=Schedule(passes=4, rate=4e-4), expected=errors)
+        sample = random.Random(0).sample(list(self._labels), RANGE_SENTENCES)
         ranges = input_ranges(LARGE.model.locate(self._options), LARGE.depth, large, sample)
         save_file(small, self._out / SMALL.weights_file)
         save_file(large | ranges, self._out / LARGE.weights_file)
@@ -52,9 +54,9 @@ class Recipe:
         (self._out / RULES_FILE).write_bytes(RULES.dump_json(rules, indent=2) + b"\n")
 
     def _train(
-        self, base: Base, frozen: int, rank: int, schedule: Schedule, expected: Errors
+        self, base: Base, frozen_layers: int, rank: int, schedule: Schedule, expected: Errors
     ) -> tuple[dict[str, torch.Tensor], Errors]:
         torch.manual_seed(0)
-        learner = Learner(base.model.locate(self._options), base.depth, frozen, rank)
-        errors = fit(learner, self._lessons, schedule, (self._work / base.weights_file).with_suffix(".pt"), expected)
-        return {name: weight.detach().to("cpu", torch.float16) for name, weight in learner.weights.items()}, errors
+        model = TrainableModel(base.model.locate(self._options), base.depth, frozen_layers, rank)
+        errors = fit(model, self._labels, schedule, (self._work / base.weights_file).with_suffix(".pt"), expected)
+        return {name: weight.detach().to("cpu", torch.float16) for name, weight in model.weights.items()}, errors

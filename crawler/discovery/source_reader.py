@@ -22,7 +22,7 @@ from store.crawling.sources import Source, SourceKind, SourceLink
 from store.records import Clock
 
 RECENT = timedelta(days=3)
-_LONGEST_REST = timedelta(hours=12)
+_LONGEST_BACKOFF = timedelta(hours=12)
 _BATCH = 5000
 _LARGE_SITEMAP_ENTRIES = 50_000
 _one_large_sitemap = asyncio.Lock()
@@ -42,7 +42,7 @@ class Frontier(Protocol):
 
 
 @dataclass(slots=True)
-class _Reading:
+class _ReadState:
     link: SourceLink
     before: Source
     now: datetime
@@ -58,9 +58,9 @@ class _Reading:
 
 class SourceReader:
     def __init__(
-        self, client: HttpClient, frontier: Frontier, addresses: LinkClassifier, since: datetime, clock: Clock
+        self, client: HttpClient, frontier: Frontier, classifier: LinkClassifier, since: datetime, clock: Clock
     ):
-        self._client, self._frontier, self._addresses = client, frontier, addresses
+        self._client, self._frontier, self._classifier = client, frontier, classifier
         self._since, self._clock = since, clock
         portal = client.portal
         reach = portal.site, portal.hosts, portal.excluded_hosts, portal.excluded_sections
@@ -72,46 +72,42 @@ class SourceReader:
 
     async def read(self, link: SourceLink, before: Source) -> tuple[Source, int]:
         """The source as it now stands, and how many new pages it gave."""
-        boilerplate = _Reading(link, before, self._clock())
+        state = _ReadState(link, before, self._clock())
         try:
-            source = replace(
-                await self._read(boilerplate), read_at=boilerplate.now, failures=0, retry_at=None, fault=None
-            )
+            source = replace(await self._read(state), read_at=state.now, failures=0, retry_at=None, fault=None)
         except (FetchFailed, BadListing) as failure:
-            rest = back_off(before.failures + 1, limits.FIRST_RETRY, _LONGEST_REST)
-            source = replace(
-                before, failures=before.failures + 1, retry_at=boilerplate.now + rest, fault=failure.trouble
-            )
-            if boilerplate.links:
-                source = replace(source, links=tuple(boilerplate.links.values()))
+            backoff = back_off(before.failures + 1, limits.FIRST_RETRY, _LONGEST_BACKOFF)
+            source = replace(before, failures=before.failures + 1, retry_at=state.now + backoff, fault=failure.trouble)
+            if state.links:
+                source = replace(source, links=tuple(state.links.values()))
         await self._frontier.remember(source)
-        return source, boilerplate.new
+        return source, state.new
 
-    async def _read(self, boilerplate: _Reading) -> Source:
-        if boilerplate.link.kind is not SourceKind.SITEMAP:
-            return await self._read_within(PAGE, boilerplate)
-        if boilerplate.before.entries <= _LARGE_SITEMAP_ENTRIES:
+    async def _read(self, state: _ReadState) -> Source:
+        if state.link.kind is not SourceKind.SITEMAP:
+            return await self._read_within(PAGE, state)
+        if state.before.entries <= _LARGE_SITEMAP_ENTRIES:
             try:
-                return await self._read_within(SITEMAP, boilerplate)
+                return await self._read_within(SITEMAP, state)
             except FetchFailed as failure:
                 if failure.trouble is not FailureCode.TOO_LARGE:
                     raise
         async with _one_large_sitemap:
-            return await self._read_within(LARGE_SITEMAP, boilerplate)
+            return await self._read_within(LARGE_SITEMAP, state)
 
-    async def _read_within(self, allowance: DownloadLimits, boilerplate: _Reading) -> Source:
-        before, kind = boilerplate.before, boilerplate.link.kind
+    async def _read_within(self, download_limits: DownloadLimits, state: _ReadState) -> Source:
+        before, kind = state.before, state.link.kind
         known = not before.fault and not self.is_cut_short(before)
         conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.last_modified} if known else {}
-        response = await self._client.get(before.url, allowance, {k: v for k, v in conditions.items() if v})
+        response = await self._client.get(before.url, download_limits, {k: v for k, v in conditions.items() if v})
         digest = self._definition + hashlib.sha256(response.body).hexdigest()
         if response.status == 304 or (known and digest == before.digest):
             return before
         items = self._items(response, kind)
-        while await self._queue_some(items, boilerplate):
+        while await self._queue_some(items, state):
             pass
         etag, last_modified = (_header(response, name) for name in ("ETag", "Last-Modified"))
-        return replace(await self._summary(boilerplate), etag=etag, last_modified=last_modified, digest=digest)
+        return replace(await self._summary(state), etag=etag, last_modified=last_modified, digest=digest)
 
     def _items(self, response: Response, kind: SourceKind) -> Iterator[ListingEntry | SourceLink]:
         if kind in (SourceKind.FEED, SourceKind.SITEMAP):
@@ -120,106 +116,104 @@ class SourceReader:
             except BadListing:
                 # A retired feed's address often gives a page that lists the new ones.
                 if kind is SourceKind.FEED and isinstance(response, HtmlResponse):
-                    links = (item for item in self._addresses.on_page(response) if isinstance(item, SourceLink))
+                    links = (item for item in self._classifier.on_page(response) if isinstance(item, SourceLink))
                     yield from (link for link in links if link.kind is kind)
                 raise
         elif isinstance(response, HtmlResponse):
-            items = self._addresses.on_page(response)
+            items = self._classifier.on_page(response)
             yield from (item for item in items if kind is not SourceKind.HOME or isinstance(item, SourceLink))
         else:
             raise BadListing(FailureCode.NOT_HTML)
 
-    async def _queue_some(self, items: Iterator[ListingEntry | SourceLink], boilerplate: _Reading) -> bool:
+    async def _queue_some(self, items: Iterator[ListingEntry | SourceLink], state: _ReadState) -> bool:
         pages: list[FrontierPage] = []
         try:
-            return await asyncio.to_thread(self._take, items, boilerplate, pages)
+            return await asyncio.to_thread(self._take, items, state, pages)
         finally:
             # A file that breaks off still gives what came before the break.
             if pages:
-                boilerplate.new += await self._frontier.add(pages[:])
-                boilerplate.last_pages = pages
+                state.new += await self._frontier.add(pages[:])
+                state.last_pages = pages
 
-    def _take(
-        self, items: Iterator[ListingEntry | SourceLink], boilerplate: _Reading, pages: list[FrontierPage]
-    ) -> bool:
+    def _take(self, items: Iterator[ListingEntry | SourceLink], state: _ReadState, pages: list[FrontierPage]) -> bool:
         taken = 0
         for item in islice(items, _BATCH):
             taken += 1
             if isinstance(item, ListingEntry):
-                if page := self._page(item, boilerplate):
+                if page := self._page(item, state):
                     pages.append(page)
-            elif self._addresses.is_worth_reading(item):
-                boilerplate.links[item.url] = item
-                if len(boilerplate.links) > limits.SITEMAPS:
-                    boilerplate.links.clear()
+            elif self._classifier.is_worth_reading(item):
+                state.links[item.url] = item
+                if len(state.links) > limits.SITEMAPS:
+                    state.links.clear()
                     raise BadListing(FailureCode.TOO_LARGE)
-        if boilerplate.link.kind is SourceKind.SITEMAP and boilerplate.dates:
-            boilerplate.dates[:] = min(boilerplate.dates), max(boilerplate.dates)
+        if state.link.kind is SourceKind.SITEMAP and state.dates:
+            state.dates[:] = min(state.dates), max(state.dates)
         return taken == _BATCH
 
-    def _page(self, entry: ListingEntry, boilerplate: _Reading) -> FrontierPage | None:
-        kind, url = boilerplate.link.kind, entry.url
+    def _page(self, entry: ListingEntry, state: _ReadState) -> FrontierPage | None:
+        kind, url = state.link.kind, entry.url
         dated = entry.published or min(filter(None, (entry.modified, day_in_address(url))), default=None)
-        dated = dated and min(dated, boilerplate.now)
+        dated = dated and min(dated, state.now)
         too_old = kind is not SourceKind.FEED and dated is not None and dated < self._since
-        if not too_old and not self._addresses.may_be_article(url):
+        if not too_old and not self._classifier.may_be_article(url):
             return None
-        likely = too_old or kind is not SourceKind.SITEMAP or self._addresses.looks_like_article(url)
-        boilerplate.entries += 1
-        boilerplate.gives_times |= entry.published is not None
+        likely = too_old or kind is not SourceKind.SITEMAP or self._classifier.looks_like_article(url)
+        state.entries += 1
+        state.gives_times |= entry.published is not None
         if dated:
-            boilerplate.dates.append(dated)
+            state.dates.append(dated)
         else:
-            boilerplate.undated += likely
+            state.undated += likely
         if too_old:
-            boilerplate.passed_over += 1
+            state.passed_over += 1
             return None
-        url = self._addresses.in_homes_scheme(url)
-        priority = self._priority(url, dated, likely, boilerplate)
+        url = self._classifier.in_homes_scheme(url)
+        priority = self._priority(url, dated, likely, state)
         if not dated:
-            dated = boilerplate.now if priority <= Priority.RECENT else boilerplate.link.dated
+            dated = state.now if priority <= Priority.RECENT else state.link.dated
         return FrontierPage(
-            self._client.portal.key(url), url, priority, dated and min(dated, boilerplate.now), entry.published
+            self._client.portal.key(url), url, priority, dated and min(dated, state.now), entry.published
         )
 
-    def _priority(self, url: str, dated: datetime | None, likely: bool, boilerplate: _Reading) -> Priority:
-        if boilerplate.link.kind is SourceKind.FEED:
+    def _priority(self, url: str, dated: datetime | None, likely: bool, state: _ReadState) -> Priority:
+        if state.link.kind is SourceKind.FEED:
             return Priority.FEED
-        if boilerplate.link.kind is not SourceKind.SITEMAP:
+        if state.link.kind is not SourceKind.SITEMAP:
             return Priority.RECENT
         # With no date, an entry is fresh if it was not there the last time.
-        fresh = dated > boilerplate.now - RECENT if dated else boilerplate.before.read_at
-        if fresh and not self._addresses.is_index(url):
+        fresh = dated > state.now - RECENT if dated else state.before.read_at
+        if fresh and not self._classifier.is_index(url):
             return Priority.RECENT
         if not likely:
             return Priority.UNLIKELY
-        return Priority.BUSINESS if self._addresses.is_business(url) else Priority.ARCHIVE
+        return Priority.BUSINESS if self._classifier.is_business(url) else Priority.ARCHIVE
 
-    async def _summary(self, boilerplate: _Reading) -> Source:
-        before, dates = boilerplate.before, sorted(boilerplate.dates)
-        gained = boilerplate.now if boilerplate.undated and (boilerplate.new or not before.read_at) else None
-        newest = max(filter(None, (*dates[-1:], gained, before.newest if boilerplate.undated else None)), default=None)
+    async def _summary(self, state: _ReadState) -> Source:
+        before, dates = state.before, sorted(state.dates)
+        gained = state.now if state.undated and (state.new or not before.read_at) else None
+        newest = max(filter(None, (*dates[-1:], gained, before.newest if state.undated else None)), default=None)
         return Source(
             before.url,
-            boilerplate.link.kind,
-            entries=boilerplate.entries,
-            oldest=await self._oldest(boilerplate, dates),
+            state.link.kind,
+            entries=state.entries,
+            oldest=await self._oldest(state, dates),
             newest=newest,
-            floor=self._since if boilerplate.passed_over else None,
-            gives_times=boilerplate.gives_times,
-            links=tuple(boilerplate.links.values()),
+            floor=self._since if state.passed_over else None,
+            gives_times=state.gives_times,
+            links=tuple(state.links.values()),
         )
 
-    async def _oldest(self, boilerplate: _Reading, dates: list[datetime]) -> datetime | None:
-        before = boilerplate.before
-        if boilerplate.link.kind is SourceKind.SITEMAP:
-            return dates[0] if dates and not boilerplate.undated else None
-        if boilerplate.link.kind is not SourceKind.FEED:
-            await self._frontier.fetch_fresh(boilerplate.new)
-            return await self._frontier.typical_date(boilerplate.last_pages) or (dates[-1] if dates else None)
+    async def _oldest(self, state: _ReadState, dates: list[datetime]) -> datetime | None:
+        before = state.before
+        if state.link.kind is SourceKind.SITEMAP:
+            return dates[0] if dates and not state.undated else None
+        if state.link.kind is not SourceKind.FEED:
+            await self._frontier.fetch_fresh(state.new)
+            return await self._frontier.typical_date(state.last_pages) or (dates[-1] if dates else None)
         # Not the very oldest, which may be pinned to the feed.
-        start = dates[len(dates) // 10] if dates else boilerplate.now
-        unbroken = before.read_at and (start <= before.read_at if dates else boilerplate.new < boilerplate.entries)
+        start = dates[len(dates) // 10] if dates else state.now
+        unbroken = before.read_at and (start <= before.read_at if dates else state.new < state.entries)
         return min(start, before.oldest) if unbroken and before.oldest else start
 
 

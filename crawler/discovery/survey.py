@@ -66,8 +66,8 @@ class Discovery:
         self.survey = Survey()
         self._job, self._client, self._frontier, self._known, self._clock = job, client, frontier, known, clock
         self._portal = client.portal
-        self._addresses = LinkClassifier(self._portal, job.language)
-        self._reader = SourceReader(client, frontier, self._addresses, job.since, clock)
+        self._classifier = LinkClassifier(self._portal, job.language)
+        self._reader = SourceReader(client, frontier, self._classifier, job.since, clock)
         self._live: dict[str, bool] = {}
         self._gained: set[str] = set()
 
@@ -78,18 +78,18 @@ class Discovery:
         self._has_feed = False
         feeds = await self._walk_all(self._portal.feeds, FEED)
         if not (feeds and all(feeds)):
-            await self._take_over(FEED, await self._on_home(FEED))
+            await self._fall_back(FEED, await self._on_home(FEED))
         self._has_feed = any(self._live.values())
         sitemaps = await self._walk_all(self._portal.sitemaps, SITEMAP)
         if not (sitemaps and all(sitemaps) and all(feeds)):
             named = [absolute(self._portal.home, url) for url in (await self._client.rules(self._portal.home)).sitemaps]
-            await self._take_over(SITEMAP, named or await self._on_home(SITEMAP))
+            await self._fall_back(SITEMAP, named or await self._on_home(SITEMAP))
         await self._walk_sections()
         self.survey.complete = True
         return self.survey
 
-    async def _take_over(self, kind: SourceKind, urls: list[str]) -> None:
-        await self._walk_all([url for url in urls if self._addresses.is_worth_reading(SourceLink(url, kind))], kind)
+    async def _fall_back(self, kind: SourceKind, urls: list[str]) -> None:
+        await self._walk_all([url for url in urls if self._classifier.is_worth_reading(SourceLink(url, kind))], kind)
         for path in _USUAL_ADDRESSES[kind]:
             url = urljoin(self._portal.home, path)
             if self.survey.working(kind) or any(link.kind is kind for link in self.survey.unread):

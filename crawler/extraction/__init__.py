@@ -45,7 +45,7 @@ def _extract(
     root = parse(html)
     metadata, matches = read_metadata(root), SelectorMatches(portal.selectors, root)
     url = _address(metadata.canonical, url, portal)
-    layout = Layout(root, language, matches.roles)
+    layout = Layout(root, language, matches.hints)
     boilerplate = Boilerplate(layout, matches.headline(layout) or find_headline(layout, metadata, portal.site))
     candidate = visible_candidate(
         boilerplate, metadata, matches, title_of(boilerplate.headline, layout, metadata, portal.site)
@@ -64,7 +64,7 @@ def _extract(
         candidate, paywalled = other, is_walled(other)
     if not paywalled:
         candidate = with_embedded(candidate, metadata, url, language)
-    if reason := _refusal(candidate, metadata, language):
+    if reason := _skip_reason(candidate, metadata, language):
         return Skipped(reason)
     published = publication_time(
         [*matches.times, candidate.published], metadata, candidate.surrounding, url, listed_at, now, language
@@ -119,7 +119,7 @@ def _may_be_same(canonical: str, url: str, portal: Portal) -> bool:
     return names_an_article and not is_its_section
 
 
-def _refusal(candidate: Candidate, metadata: Metadata, language: str) -> SkipReason | None:
+def _skip_reason(candidate: Candidate, metadata: Metadata, language: str) -> SkipReason | None:
     titles = [
         candidate.title.lower(),
         metadata.title.lower(),

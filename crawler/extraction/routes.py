@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from crawler.extraction.content import embedded
 from crawler.extraction.content.body import find_body
-from crawler.extraction.content.dates import own_stamp
+from crawler.extraction.content.dates import own_microdata_time
 from crawler.extraction.content.selectors import SelectorMatches
 from crawler.extraction.content.text import article_lines
 from crawler.extraction.content.trafilatura_step import second_opinion, text_of
@@ -13,7 +13,7 @@ from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import Box, Layout, parse
 from crawler.extraction.page.metadata import Metadata
-from crawler.extraction.page.surrounding_lines import NO_MARGINS, SurroundingLines, surrounding_lines
+from crawler.extraction.page.surrounding_lines import NO_LINES, SurroundingLines, surrounding_lines
 from scoring.language.text import words_only
 
 # A page that shows no more than this may be showing only its lead.
@@ -26,7 +26,7 @@ class Candidate:
     title: str
     text: str = ""
     route: Route = Route.GENERIC
-    surrounding: SurroundingLines = NO_MARGINS
+    surrounding: SurroundingLines = NO_LINES
     among_teasers: bool = False
     """The page is mostly other stories' teasers, and this text is not clearly anything else."""
     published: str = ""
@@ -56,9 +56,11 @@ def _candidate(boilerplate: Boilerplate, body: list[Box], route: Route, metadata
     lines = article_lines(boilerplate, body, metadata.description)
     if not (text := text_of(lines, language)):
         return Candidate(
-            title, among_teasers=boilerplate.titles_linked() >= 3, published=own_stamp(metadata, [], language)
+            title, among_teasers=boilerplate.titles_linked() >= 3, published=own_microdata_time(metadata, [], language)
         )
-    stamp = own_stamp(metadata, [body[0], *([boilerplate.headline.box] if boilerplate.headline else [])], language)
+    stamp = own_microdata_time(
+        metadata, [body[0], *([boilerplate.headline.box] if boilerplate.headline else [])], language
+    )
     stray = route is Route.GENERIC and _is_stray(boilerplate, body[0], len(text), metadata)
     return Candidate(title, text, route, surrounding_lines(boilerplate, body[0], lines), stray, stamp)
 
@@ -78,7 +80,7 @@ def _is_stray(boilerplate: Boilerplate, container: Box, size: int, metadata: Met
         len(headline.text.split()) < 3 and boilerplate.titles_linked(headline.index, container.end + 15) >= 3
     )
     if metadata.declares_article:
-        if container.role & Hint.BODY and container.start > headline.index and len(headline.text.split()) >= 4:
+        if container.hints & Hint.BODY and container.start > headline.index and len(headline.text.split()) >= 4:
             astray = any(map(boilerplate.is_elsewhere, container.upwards()))
         return size < 500 if astray else size < 300 and named_like_section and not metadata.article
     return size < 2000 if astray else size < 1000 and named_like_section

@@ -61,7 +61,7 @@ def looks_native(word: str, language: str) -> bool:
 def decline(word: str, language: str, before_noun: bool = False) -> Forms:
     """The forms of a lower-case word, taken to be a nominative or a foreign name."""
     every, same = {word}, {word}
-    for stem, paradigm in _readings(word, language, before_noun):
+    for stem, paradigm in _stems_and_paradigms(word, language, before_noun):
         same.update(_join(stem, ending, language) for ending in paradigm.same_number)
         every.update(_join(stem, ending, language) for ending in paradigm.other_number)
     return Forms(frozenset(every | same), frozenset(same))
@@ -78,7 +78,7 @@ def word_forms(word: str, language: str = "lt") -> set[str]:
     return forms
 
 
-def _readings(word: str, language: str, before_noun: bool) -> Iterator[tuple[str, _Paradigm]]:
+def _stems_and_paradigms(word: str, language: str, before_noun: bool) -> Iterator[tuple[str, _Paradigm]]:
     data = language_data(language, "declension")
     if len(word) < 3 or not word[-1].isalpha():
         return

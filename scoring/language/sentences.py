@@ -32,7 +32,7 @@ _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
 
 
 @dataclass(frozen=True, slots=True)
-class _Rules:
+class _SplitRules:
     language: str
     leading: frozenset[str]
     trailing: frozenset[str]
@@ -51,11 +51,11 @@ class _Rules:
 
 
 @cache
-def _rules(language: str) -> _Rules:
+def _rules(language: str) -> _SplitRules:
     data = language_data(language, "sentences")
     abbreviations = ("leading", "trailing", "closing", "counted", "initials")
     words = ("lettered", "currencies", "openers", "institutions", "domains")
-    return _Rules(
+    return _SplitRules(
         language=language,
         predicate=re.compile(data["predicate"]),
         counted_ends=re.compile(data["counted_ends"]),
@@ -85,19 +85,19 @@ def is_footer(text: str, language: str = "lt") -> bool:
     return rules.footer.search(" ".join(composed(text).lower().split())) is not None
 
 
-def _hints_at_footer(text: str, rules: _Rules) -> bool:
+def _hints_at_footer(text: str, rules: _SplitRules) -> bool:
     lowered = text.lower()
     return any(hint in lowered for hint in rules.footer_hints)
 
 
-def _split_from(text: str, start: int, rules: _Rules) -> list[Span]:
+def _split_from(text: str, start: int, rules: _SplitRules) -> list[Span]:
     spans = [span for line in _LINE.finditer(text, start) for span in _split_line(text, *line.span(), rules)]
     if _hints_at_footer(text, rules):
         return [span for span in spans if not is_footer(text[span.start : span.end], rules.language)]
     return spans
 
 
-def _split_line(text: str, start: int, end: int, rules: _Rules) -> Iterator[Span]:
+def _split_line(text: str, start: int, end: int, rules: _SplitRules) -> Iterator[Span]:
     for stop in _STOP.finditer(text, start, end):
         following = _NEXT.match(text, stop.end(), end)
         if following and _ends_sentence(text[max(start, stop.start() - REACH) : stop.start()], stop, following, rules):
@@ -114,7 +114,7 @@ def _trimmed(text: str, start: int, end: int) -> Span:
     return Span(start, start + len(rest.rstrip(_BLANK)))
 
 
-def _ends_sentence(before: str, stop: re.Match[str], following: re.Match[str], rules: _Rules) -> bool:
+def _ends_sentence(before: str, stop: re.Match[str], following: re.Match[str], rules: _SplitRules) -> bool:
     space, dash, opening, word, dotted = following.groups("")
     mark, closed = stop[1], stop[0] != stop[1]
     if not space and not _lost_its_space(before, word, rules):
@@ -132,25 +132,25 @@ def _ends_sentence(before: str, stop: re.Match[str], following: re.Match[str], r
     return _ends_at_full_stop(before, closed, following, rules)
 
 
-def _lost_its_space(before: str, word: str, rules: _Rules) -> bool:
+def _lost_its_space(before: str, word: str, rules: _SplitRules) -> bool:
     """Tells "pelnas.Pernai" from "R.Karbauskis", "Pigu.Lt" and "3.5"."""
     tail = before[-4:]
     return tail.isalpha() and tail.islower() and word.istitle() and word.lower() not in rules.domains
 
 
-def _is_lower_case_name(opening: str, word: str, dotted: str, rules: _Rules) -> bool:
+def _is_lower_case_name(opening: str, word: str, dotted: str, rules: _SplitRules) -> bool:
     """Such as "airBaltic" and "lrytas.lt", which keep their small letter at a sentence's start."""
     return not word.islower() or dotted[1:] in rules.domains or opening.startswith("„")
 
 
-def _ends_quotation(before: str, following: re.Match[str], rules: _Rules) -> bool:
+def _ends_quotation(before: str, following: re.Match[str], rules: _SplitRules) -> bool:
     """Tells quoted speech from a title inside a sentence: laida „Kas ir kodėl?“ Vilniuje nerodoma."""
     lead_in, quote, _ = before.rpartition("„")
     is_title = bool(quote) and lead_in.rstrip()[-1:].isalnum()
     return not is_title or _opens_sentence(before, following, rules)
 
 
-def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rules: _Rules) -> bool:
+def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rules: _SplitRules) -> bool:
     last = _LAST_WORD.search(composed(before[-14:]))
     if not last:
         return True
@@ -176,14 +176,14 @@ def _ends_at_full_stop(before: str, closed: bool, following: re.Match[str], rule
     return True
 
 
-def _ends_at_initial(before: str, following: re.Match[str], rules: _Rules) -> bool:
+def _ends_at_initial(before: str, following: re.Match[str], rules: _SplitRules) -> bool:
     if before[-2:-1] in ("°", "/") or before[-2:-1].isdigit() or following[3] == "„":
         return True
     is_label = not rules.lettered.isdisjoint(composed(before).lower().split()[-2:-1])
     return not following[5] and (is_label or following[4].lower() in rules.openers)
 
 
-def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> bool:
+def _opens_sentence(before: str, following: re.Match[str], rules: _SplitRules) -> bool:
     """After an abbreviation, an ordinary word owes its capital to a new sentence. A name needs a verb on each side."""
     _, dash, opening, word, dotted = following.groups("")
     word = composed(word)
@@ -207,7 +207,7 @@ def _opens_sentence(before: str, following: re.Match[str], rules: _Rules) -> boo
     return len(clause_after.split()) > 1 and _stands_alone(clause_before, rules) and _stands_alone(clause_after, rules)
 
 
-def _stands_alone(clause: str, rules: _Rules) -> bool:
+def _stands_alone(clause: str, rules: _SplitRules) -> bool:
     clause = " ".join(composed(clause).split())
     return bool(rules.predicate.search(clause)) or any(
         is_finite_verb(word, rules.language) for word in _LETTERS.findall(clause)

@@ -94,7 +94,7 @@ def read_table(
         hint = _SEPARATOR_HINT.match(text)
         separators = hint[1] if hint and hint[1] != '"' else _SEPARATORS
         text = text[hint.end() :] if hint else text
-        return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, rivals=True)
+        return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, is_csv=True)
     except UserError as error:
         raise UserError("{file}: {error}", file=source.name, error=error) from None
 
@@ -167,8 +167,8 @@ class _Headings:
                 raise UserError("two columns are headed {column}. Remove or rename one.", column=column)
 
 
-def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> InputTable:
-    """Of sheets, the first that has the columns; of `rivals`, readings of one file, the one that finds most."""
+def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, is_csv: bool = False) -> InputTable:
+    """Of sheets, the first that has the columns. A CSV file has a grid for each separator, and the best fit wins."""
     best: tuple[tuple[int, ...], int, list[Cell], Grid] | None = None
     for grid in grids:
         top, rest = _top_of(grid)
@@ -178,7 +178,7 @@ def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: b
             fit = (*headings.fit(columns), min(2, sum(map(bool, columns))))
             if best is None or fit > best[0]:
                 best = fit, index + 1, cells, chain(top[index + 1 :], rest)
-        if best and not rivals and not headings.missing(headings.columns(best[2])):
+        if best and not is_csv and not headings.missing(headings.columns(best[2])):
             break
     _, heading_number, heading_row, rows = best or ((), 0, [], iter(()))
     headings.check(headings.columns(heading_row))
@@ -189,7 +189,7 @@ def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: b
         for number, cells in enumerate(rows, heading_number + 1)
         if any(map(_is_filled, cells)) and cells != heading_row
     )
-    return InputTable(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
+    return InputTable(name, tuple(filter(None, columns)), (_row(*row, columns, is_csv) for row in numbered))
 
 
 def _top_of(grid: Grid) -> tuple[list[list[Cell]], Grid]:
@@ -220,8 +220,8 @@ def _is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or (bool(cell) and not cell.isspace())
 
 
-def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> Row:
-    if is_text and any(map(_is_filled, cells[len(columns) :])):
+def _row(number: int, cells: list[Cell], columns: list[str], is_csv: bool) -> Row:
+    if is_csv and any(map(_is_filled, cells[len(columns) :])):
         fault = Message(
             "it has {cells} cells under {headings} headings. Quote any cell that holds the separator.",
             cells=len(cells),

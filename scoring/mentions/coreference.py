@@ -19,7 +19,7 @@ _QUOTED_NAME = re.compile(r"""(?:[„"“«]|,,)[^\W_][^„“”"«»,.!?]{0,50
 
 
 @dataclass(frozen=True, slots=True)
-class _Words:
+class _ReferringWords:
     nouns: frozenset[str]
     acronyms: frozenset[str]
     kinds: tuple[frozenset[str], ...]
@@ -31,9 +31,9 @@ class _Words:
 
 
 @cache
-def _words(language: str) -> _Words:
-    data = language_data(language, "names")["carry_on"]
-    return _Words(
+def _words(language: str) -> _ReferringWords:
+    data = language_data(language, "names")["coreference"]
+    return _ReferringWords(
         nouns=in_own_number(data["nouns"], language),
         acronyms=listed(data["acronyms"]),
         kinds=tuple(in_own_number(kind, language) for kind in data["kinds"].split()),
@@ -55,7 +55,7 @@ def coreferences(about: str, own: Sequence[Span], following: Iterable[str], lang
             return
         word = referring_noun(sentence, nouns, language)
         if index == 0:
-            word = word or _carrying_pronoun(sentence, about, own[0], language)
+            word = word or _referring_pronoun(sentence, about, own[0], language)
         if not word or _names_another(sentence, (), language) or (index == 0 and _names_another(about, own, language)):
             return
         yield word
@@ -122,7 +122,7 @@ def referring_noun(sentence: str, nouns: frozenset[str], language: str) -> Span 
     return None
 
 
-def _carrying_pronoun(sentence: str, before: str, name: Span, language: str) -> Span | None:
+def _referring_pronoun(sentence: str, before: str, name: Span, language: str) -> Span | None:
     """A pronoun that opens a sentence, when the one `before` has the company as its subject and names nobody else."""
     words, first = _words(language), WORD.match(sentence)
     if not first or first[0].lower() not in words.pronouns:

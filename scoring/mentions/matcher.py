@@ -29,7 +29,7 @@ class _Occurrence:
     company: int
     """Its place in the matcher's list: companies that are not yet saved share an id."""
     span: Span
-    standing: Certainty
+    certainty: Certainty
     shortened: bool
 
 
@@ -50,7 +50,7 @@ class Matcher:
 
     def may_mention(self, document: str) -> bool:
         """False only if `find` would find nothing. It needs no sentences."""
-        return any(found.standing is Certainty.CERTAIN for found in self._occurrences(plain(document)))
+        return any(found.certainty is Certainty.CERTAIN for found in self._occurrences(plain(document)))
 
     def find(self, document: str, sentences: Sequence[Span]) -> list[Mention]:
         """The companies that the document mentions, in the order of the matcher's list."""
@@ -62,7 +62,7 @@ class Matcher:
             for found in occurrences:
                 end = min(found.span.end, spans[sentence].end)
                 references[found.company].append(Reference(sentence, *text.original(found.span.start, end), True))
-        for company, sentence, span in self._carried_on(text.text, spans, named):
+        for company, sentence, span in self._coreferences(text.text, spans, named):
             references[company].append(Reference(sentence, *text.original(*span), False))
         opening_end = _end_of_first_paragraph(document, sentences)
         return [
@@ -74,10 +74,10 @@ class Matcher:
         """Where a name stands, by the best evidence that any of its occurrences has, however poor."""
         cleaned = plain(text)
         ranked = [
-            ((found.standing, not written.islower()), found)
+            ((found.certainty, not written.islower()), found)
             for found in self._occurrences(cleaned, lenient=True)
             if (written := cleaned.text[slice(*found.span)]).lower() not in self._vocabulary.prepositions
-            or found.standing is not Certainty.NONE
+            or found.certainty is not Certainty.NONE
         ]
         top = max((rank for rank, _ in ranked), default=None)
         best = [found for rank, found in ranked if rank == top]
@@ -86,15 +86,17 @@ class Matcher:
     def _occurrences(self, text: Plain, lenient: bool = False) -> Iterator[_Occurrence]:
         for pattern, start, _ in self._automaton.find_matches_as_indexes(b" %b " % text.outline, overlapping=True):
             for company, spelling in self._candidates[pattern]:
-                if reading := spelling.read(text.text, start):
-                    written, end = reading
+                if match := spelling.read(text.text, start):
+                    written, end = match
                     attached = _ATTACHED_ENDING.match(text.text, end)
                     if attached and attached[1].lower() in endings(self._language):
                         end = attached.end()
-                    setting = NameContext(text.text, start, end, self._vocabulary)
-                    verdict = certainty_of(spelling, written, setting)
-                    if lenient or verdict is not Certainty.NONE:
-                        yield _Occurrence(company, Span(start, end + len(setting.domain)), verdict, spelling.shortened)
+                    context = NameContext(text.text, start, end, self._vocabulary)
+                    certainty = certainty_of(spelling, written, context)
+                    if lenient or certainty is not Certainty.NONE:
+                        yield _Occurrence(
+                            company, Span(start, end + len(context.domain)), certainty, spelling.shortened
+                        )
 
     def _named(self, text: Plain, sentences: Sequence[Span]) -> dict[int, list[_Occurrence]]:
         """The occurrences that count, by sentence."""
@@ -122,7 +124,7 @@ class Matcher:
             named[sentence_of[found]].append(found)
         return named
 
-    def _carried_on(
+    def _coreferences(
         self, text: str, sentences: Sequence[Span], named: dict[int, list[_Occurrence]]
     ) -> Iterator[tuple[int, int, Span]]:
         """The company, the sentence and the word, wherever a sentence goes on from one that names a single company."""
@@ -176,12 +178,12 @@ def _has_any(words: list[str], phrases: tuple[_Phrase, ...]) -> bool:
 
 
 def _supported(occurrences: list[_Occurrence]) -> list[_Occurrence]:
-    certain = {found.company for found in occurrences if found.standing is Certainty.CERTAIN}
-    trusted = certain - {found.company for found in occurrences if found.standing is Certainty.PERSON}
+    certain = {found.company for found in occurrences if found.certainty is Certainty.CERTAIN}
+    trusted = certain - {found.company for found in occurrences if found.certainty is Certainty.PERSON}
     return [
         found
         for found in occurrences
-        if found.standing is Certainty.CERTAIN or (found.standing is Certainty.DOUBTFUL and found.company in trusted)
+        if found.certainty is Certainty.CERTAIN or (found.certainty is Certainty.DOUBTFUL and found.company in trusted)
     ]
 
 
@@ -189,7 +191,7 @@ def _longest(occurrences: list[_Occurrence]) -> list[_Occurrence]:
     """Of overlapping names the longest wins. Companies that share the very same name both keep it."""
     owners: dict[int, tuple[Span, bool]] = {}
     kept: dict[tuple[Span, int], _Occurrence] = {}
-    for found in sorted(occurrences, key=lambda o: (o.span.start - o.span.end, o.shortened, -o.standing)):
+    for found in sorted(occurrences, key=lambda o: (o.span.start - o.span.end, o.shortened, -o.certainty)):
         claim = (found.span, found.shortened)
         if all(owners.get(offset, claim) == claim for offset in range(*found.span)):
             owners.update(dict.fromkeys(range(*found.span), claim))

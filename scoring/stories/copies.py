@@ -160,7 +160,7 @@ def _opens_in(one: Wording, other: Wording) -> bool:
     return sum(triple in other.triple_set for triple in opening) >= SHARE_OF_OPENING * len(opening)
 
 
-class _Passage(NamedTuple):
+class _OwnWords(NamedTuple):
     """Words that the other text lacks in any form."""
 
     after: tuple[str, ...]
@@ -171,14 +171,14 @@ class _Passage(NamedTuple):
 
 def _news_differ(one: Wording, other: Wording) -> bool:
     """Short articles on one company can be mostly its stock sentences, around a few words of news."""
-    mine, theirs = list(_own_passages(one, other)), list(_own_passages(other, one))
-    if any(passage.is_news for passage in mine) and any(passage.is_news for passage in theirs):
+    mine, theirs = list(_own_words(one, other)), list(_own_words(other, one))
+    if any(part.is_news for part in mine) and any(part.is_news for part in theirs):
         return True
-    replaced = {passage.after for passage in mine} & {passage.after for passage in theirs}
-    return any(passage.is_news and passage.size >= 3 and passage.after in replaced for passage in mine + theirs)
+    replaced = {part.after for part in mine} & {part.after for part in theirs}
+    return any(part.is_news and part.size >= 3 and part.after in replaced for part in mine + theirs)
 
 
-def _own_passages(one: Wording, other: Wording) -> Iterator[_Passage]:
+def _own_words(one: Wording, other: Wording) -> Iterator[_OwnWords]:
     starts = (start for start, triple in enumerate(one.triples) if triple in other.triple_set)
     copied = {start + step for start in starts for step in range(3)}
     said, titled = _stems([*other.words, *other.title_words]), _stems(one.title_words)
@@ -190,7 +190,7 @@ def _own_passages(one: Wording, other: Wording) -> Iterator[_Passage]:
         if len(new) >= max(2, 0.7 * len(stems)):
             in_title = len(new & titled)
             is_news = in_title >= 2 or (in_title > 0 and len(new) >= 3) or (start < 15 and len(new) >= 4)
-            yield _Passage(tuple(one.words[max(0, start - 2) : start]), len(new), is_news)
+            yield _OwnWords(tuple(one.words[max(0, start - 2) : start]), len(new), is_news)
 
 
 def _stems(words: Iterable[str]) -> set[str]:

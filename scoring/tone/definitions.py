@@ -64,7 +64,7 @@ class _Dictionary(_Definition):
         return context.combined(name, [tool], self.reference) if self.reference else tool
 
 
-class Words(_Dictionary):
+class WordLists(_Dictionary):
     kind: Literal["words"]
     file: str = ""
     positive: list[str] | str = []
@@ -148,7 +148,7 @@ class ScoreTable(_Definition):
         return ScoreTableTool(name, context.path(self.file), self.column, context.language)
 
 
-Definition = Words | Liwc | Valence | RuleBased | Classifier | Combined | ScoreTable
+Definition = WordLists | Liwc | Valence | RuleBased | Classifier | Combined | ScoreTable
 _READER: TypeAdapter[Definition] = TypeAdapter(Annotated[Definition, Field(discriminator="kind")])
 
 

@@ -11,7 +11,7 @@ from store.scoring import tones, tool_versions
 
 
 def overall(sentences: Sequence[Prediction]) -> Prediction:
-    """A text of several sentences is judged as the figures judge an article: by (f − u) / T."""
+    """A text of several sentences is scored as the figures score an article: by (f − u) / T."""
     if len(sentences) == 1:
         return sentences[0]
     balance = sum(sentence.tone for sentence in sentences)

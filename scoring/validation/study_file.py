@@ -13,7 +13,7 @@ from scoring.language.sentences import split
 from scoring.language.tables import InputTable, Row, Upload, read_table
 from scoring.language.text import composed, normalised
 from scoring.mentions import target_spans
-from scoring.tone.labels import plain, read_score, read_tone
+from scoring.tone.parsing import cell_key, read_score, read_tone
 from scoring.tone.scales import are_labels
 from scoring.tone.tool import Passage
 from scoring.validation.study import Case, Study
@@ -88,7 +88,7 @@ def _open(source: Path | Upload, language: str) -> tuple[InputTable, str]:
 def _is_summary(row: Row, language: str) -> bool:
     """A spreadsheet's row of totals would pass for an item, and its sums would bend every z-score."""
     first = next(filter(None, map(row.text, row.cells)), "")
-    return plain(first) in map(plain, language_data(language, "coding")["summaries"])
+    return cell_key(first) in map(cell_key, language_data(language, "coding")["summaries"])
 
 
 def _holds_answers(rows: Sequence[Row], column: str, language: str) -> bool:
@@ -139,7 +139,7 @@ class _Reader:
 def read_unit(cell: str, language: str) -> str:
     """One of `Unit`, or as it is written."""
     units = language_data(language, "coding")["units"]
-    return cell and next((unit for unit, words in units.items() if plain(cell) in map(plain, words)), cell)
+    return cell and next((unit for unit, words in units.items() if cell_key(cell) in map(cell_key, words)), cell)
 
 
 def is_article(case: Case) -> bool:

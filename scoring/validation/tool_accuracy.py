@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scoring.tone.model.manifest import shipped_alpha
+from scoring.tone.model.manifest import benchmark_result
 from scoring.validation.agreement import FEWEST_ITEMS, Agreement, agreement, consensus
 from scoring.validation.answers import stored_answers
 from store.postgres.connection import Connection
@@ -32,10 +32,10 @@ def tool_accuracy(conn: Connection, tool: str) -> ToolAccuracy:
         people, machine = coded_pairs(conn, tool, unit)
         if len(people) >= FEWEST_ITEMS and (found := agreement(people, machine)):
             return ToolAccuracy(tool, AccuracySource.TEAM, found, unit)
-    shipped, shown = shipped_alpha(tool), tool_versions.shown(conn, tool)
-    if shipped and (shown is None or shown.version == shipped.version):
+    benchmark, shown = benchmark_result(tool), tool_versions.shown(conn, tool)
+    if benchmark and (shown is None or shown.version == benchmark.version):
         return ToolAccuracy(
-            tool, AccuracySource.SHIPPED, Agreement(shipped.alpha, shipped.low, shipped.high, shipped.sentences)
+            tool, AccuracySource.SHIPPED, Agreement(benchmark.alpha, benchmark.low, benchmark.high, benchmark.sentences)
         )
     return ToolAccuracy(tool, AccuracySource.NONE)
 

@@ -8,15 +8,15 @@ from scoring.tone.model.cascade import Cascade
 from scoring.tone.model.hardware import claim_hardware
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.model.manifest import FOLDER, SMALL
-from scoring.tone.model.network import Network
+from scoring.tone.model.network import AdaptedModel
 from scoring.tone.model.stems import stem_probabilities
 from scoring.tone.model.tokens import load_tokenizer
 from store.errors import UserError
 from store.records import Span, Tone
 from training import examples, graded_news, mix
-from training.adapters import Learner
+from training.adapters import TrainableModel
 from training.calibration import choose_rules, unbiased_rule
-from training.fitting import Schedule, fit, lessons_from
+from training.fitting import Schedule, fit, soft_labels
 from training.stem_fitting import fit_stems
 
 WRITTEN = examples.read_written(*sorted(examples.WRITTEN.glob("*.txt")))
@@ -78,15 +78,15 @@ def test_an_english_row_that_is_repeated_counts_once(tmp_path):
 
 def test_training_learns_resumes_and_gives_weights_that_a_network_reads(tmp_path):
     folder = SMALL.model.locate(ModelOptions())
-    lessons = lessons_from(WRITTEN[:8], load_tokenizer(folder), random.Random(0))
+    labels = soft_labels(WRITTEN[:8], load_tokenizer(folder), random.Random(0))
     torch.manual_seed(0)
     schedule, checkpoint = Schedule(passes=80, rate=5e-3), tmp_path / "checkpoint.pt"
-    errors = fit(Learner(folder, depth=3, frozen=1, rank=4), lessons, schedule, checkpoint, expected={})
-    resumed = Learner(folder, depth=3, frozen=1, rank=4)
+    errors = fit(TrainableModel(folder, depth=3, frozen_layers=1, rank=4), labels, schedule, checkpoint, expected={})
+    resumed = TrainableModel(folder, depth=3, frozen_layers=1, rank=4)
     assert fit(resumed, {}, schedule, checkpoint, expected={}) == errors
     weights = {name: weight.detach() for name, weight in resumed.weights.items()}
-    found = Network(folder, 3, weights, claim_hardware()).probabilities(lessons)
-    assert [found[each].argmax() for each in lessons] == [wanted[-1].argmax() for wanted in lessons.values()]
+    found = AdaptedModel(folder, 3, weights, claim_hardware()).probabilities(labels)
+    assert [found[each].argmax() for each in labels] == [wanted[-1].argmax() for wanted in labels.values()]
 
 
 def test_stems_learn_a_word_in_any_form_and_pass_over_names():

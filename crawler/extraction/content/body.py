@@ -1,4 +1,4 @@
-"""Which boxes hold the article: running prose that follows the headline, as against teasers and furniture."""
+"""Which boxes hold the article: running prose that follows the headline, as against teasers and other boilerplate."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def find_body(boilerplate: Boilerplate, description: str) -> list[Box]:
     main = max(_scores(containers, boilerplate, words_only(description)[:40], comments), key=lambda pair: pair[1])[0]
     main = _after_lead(main, containers, boilerplate)
     # A long quotation or a fact box can outweigh the text that it stands in.
-    while main.parent and len(containers.get(main.parent, ())) >= 2 and not main.role & Hint.BODY:
+    while main.parent and len(containers.get(main.parent, ())) >= 2 and not main.hints & Hint.BODY:
         main = main.parent
     parts = [
         part
@@ -39,10 +39,10 @@ def find_body(boilerplate: Boilerplate, description: str) -> list[Box]:
 def _after_lead(main: Box, containers: dict[Box, list[Line]], boilerplate: Boilerplate) -> Box:
     """A lead can outweigh the body of a short article."""
     lines = containers[main]
-    if len(lines) > 1 or not any(box.role & Hint.LEAD for box in (main, *lines[0].boxes_outside(main))):
+    if len(lines) > 1 or not any(box.hints & Hint.LEAD for box in (main, *lines[0].boxes_outside(main))):
         return main
     near = (box for box in containers if 0 < box.start - lines[0].index < 25 and not _doubts(box, boilerplate))
-    return next((box for box in near if box.role & Hint.BODY), main)
+    return next((box for box in near if box.hints & Hint.BODY), main)
 
 
 def _wrappers(line: Line, container: Box) -> list[Box]:
@@ -90,7 +90,7 @@ def _container(line: Line, boilerplate: Boilerplate) -> Box:
     """The nearest box that holds more than this one paragraph, since some sites wrap each in boxes of its own."""
     box = line.box
     while box.parent and not boilerplate.is_apart(box):
-        wraps = box.end - box.start == 1 and not (box.role & Hint.BODY and _is_alone(box, boilerplate.layout))
+        wraps = box.end - box.start == 1 and not (box.hints & Hint.BODY and _is_alone(box, boilerplate.layout))
         if not (wraps or box.tag in _PARTS_OF_TEXT):
             break
         box = box.parent
@@ -117,7 +117,9 @@ def _scores(
         score = size * _weight_of_name(box) * (1.2 if len(lines) > 1 else 1)
         if opening and any(opening in words_only(line.text[:80]) for line in lines[:2]):
             score *= 1.5
-        doubts = _doubts(box, boilerplate) + (lines[0].index > comments and len(lines) < 4 and not box.role & Hint.BODY)
+        doubts = _doubts(box, boilerplate) + (
+            lines[0].index > comments and len(lines) < 4 and not box.hints & Hint.BODY
+        )
         if headline and lines[-1].index < headline.index:
             doubts += 1
         elif headline:
@@ -138,7 +140,7 @@ def _scores(
 
 def _weight_of_name(box: Box) -> float:
     wrappers = takewhile(lambda outer: outer.end - outer.start <= box.end - box.start + 1, box.upwards())
-    return 3 if any(outer.role & Hint.ENTRY for outer in wrappers) else 1.5 if box.role & Hint.BODY else 1
+    return 3 if any(outer.hints & Hint.ENTRY for outer in wrappers) else 1.5 if box.hints & Hint.BODY else 1
 
 
 def _doubts(box: Box, boilerplate: Boilerplate) -> int:
@@ -148,13 +150,13 @@ def _doubts(box: Box, boilerplate: Boilerplate) -> int:
 
 def _is_misnamed(box: Box, lines: list[Line], boilerplate: Boilerplate) -> bool:
     """Paragraph after paragraph under the headline is the article, even in a box called "share-text"."""
-    if len(lines) < 4 or any(outer.role & Hint.RULED_OUT or boilerplate.is_teaser(outer) for outer in box.upwards()):
+    if len(lines) < 4 or any(outer.hints & Hint.RULED_OUT or boilerplate.is_teaser(outer) for outer in box.upwards()):
         return False
     opening = " ".join(line.text for line in lines[:3]).lower()
     pleads = any(
         phrases(boilerplate.layout.language, topic).search(opening) for topic in ("consent_subject", "subscription")
     )
-    return not pleads and not box.role & Hint.HIDDEN
+    return not pleads and not box.hints & Hint.HIDDEN
 
 
 def _continues(main: Box, box: Box, boilerplate: Boilerplate) -> bool:
@@ -162,16 +164,16 @@ def _continues(main: Box, box: Box, boilerplate: Boilerplate) -> bool:
     if box is main or (boilerplate.headline and box.start <= boilerplate.headline.index):
         return False
     for distance, (mine, theirs) in enumerate(zip(main.upwards(), box.upwards(), strict=False)):
-        if distance > 3 or mine.tag == "article" or boilerplate.is_apart(theirs) or theirs.role & Hint.BYLINE:
+        if distance > 3 or mine.tag == "article" or boilerplate.is_apart(theirs) or theirs.hints & Hint.BYLINE:
             return False
         if mine.parent and mine.parent is theirs.parent:
             if distance and _is_column(mine):
                 return False
-            if box.role & main.role & Hint.BODY or (_kind(box) == _kind(main) and _kind(box)[1]):
+            if box.hints & main.hints & Hint.BODY or (_kind(box) == _kind(main) and _kind(box)[1]):
                 return True
             # With no name to go by, it has to open like running text, and not with a commenter's name.
             first = boilerplate.layout.lines[box.start]
-            in_article = mine.parent.tag == "article" or bool(mine.parent.role & Hint.BODY)
+            in_article = mine.parent.tag == "article" or bool(mine.parent.hints & Hint.BODY)
             alike = (_kind(box), _kind(theirs)) == (_kind(main), _kind(mine))
             sized = boilerplate.paragraphs(box) > 1 or (alike and in_article)
             return (alike or in_article) and sized and (first.is_prose or (in_article and first.box.tag in HEADINGS))

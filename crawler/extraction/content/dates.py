@@ -68,10 +68,10 @@ def _in_its_true_zone(declared: datetime | None, shown: list[datetime]) -> datet
     return local if same_clock or (day_before and day_of(declared) > seen.date()) else declared
 
 
-def own_stamp(metadata: Metadata, article: list[Box], language: str) -> str:
+def own_microdata_time(metadata: Metadata, article: list[Box], language: str) -> str:
     """The microdata time that no teaser, comment or other item encloses."""
     own = {outer.element for box in article for outer in box.upwards()}
-    for stamp in metadata.stamps[:100]:
+    for stamp in metadata.time_elements[:100]:
         around = list(takewhile(lambda element: element not in own, stamp.iterancestors()))
         if not any(_is_other_item(element, language) for element in around):
             return str(stamp.get("content") or stamp.get("datetime") or text_in(stamp))
@@ -105,7 +105,7 @@ def _is_clock(moment: datetime, now: datetime) -> bool:
 
 
 def _in_article(line: Line) -> bool:
-    return any(box.tag == "article" or box.role & Hint.BODY for box in line.box.upwards())
+    return any(box.tag == "article" or box.hints & Hint.BODY for box in line.box.upwards())
 
 
 def _time_in(line: Line, previous: str, following: str, language: str) -> datetime | None:

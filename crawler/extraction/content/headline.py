@@ -33,7 +33,7 @@ def find_headline(layout: Layout, metadata: Metadata, site: str) -> Line | None:
             continue
         score = 2 + share if share > 0.4 or (tag and text in whole_parts) else 0
         score += 1.5 + min(len(text), 40) / 100 if is_main else 0.5 * bool(tag)
-        elsewhere = any(box.role & _ELSEWHERE for box in islice(line.box.upwards(), 3))
+        elsewhere = any(box.hints & _ELSEWHERE for box in islice(line.box.upwards(), 3))
         score -= 1.2 * (line.is_link + elsewhere)
         # The title may also name the site or the section, whose heading then comes first.
         follows = tag and not elsewhere and {text, best_text} <= whole_parts and len(text) > 1.5 * len(best_text)
@@ -75,7 +75,7 @@ def _first_heading_over_prose(layout: Layout) -> Line | None:
             continue
         prose = sum(after.is_prose for after in layout.lines[line.index + 1 : line.index + 7])
         is_unique = kinds[line.box.tag, line.box.element.get("class")] <= 1
-        if prose + is_unique < 2 or any(box.role & _ELSEWHERE for box in line.box.upwards()):
+        if prose + is_unique < 2 or any(box.hints & _ELSEWHERE for box in line.box.upwards()):
             continue
         if line.box.tag in HEADINGS or (not line.is_prose and _is_styled_as_title(line)):
             return line
@@ -85,7 +85,7 @@ def _first_heading_over_prose(layout: Layout) -> Line | None:
 def _is_styled_as_title(line: Line) -> bool:
     element = line.box.element
     bold = (text_in(tag) for tag in islice(element.iter("b", "strong"), 3))
-    return bool(line.box.role & Hint.TITLE) or line.text in bold
+    return bool(line.box.hints & Hint.TITLE) or line.text in bold
 
 
 def _heading_tag(line: Line) -> str:

@@ -55,7 +55,7 @@ def labels_of(surrounding: SurroundingLines, text: str, url: str, *fields: str) 
 
 def _in_menu(line: Line) -> bool:
     boxes = list(line.box.upwards())[:4]
-    return not any(box.role & Hint.BREADCRUMB for box in boxes) and any(
+    return not any(box.hints & Hint.BREADCRUMB for box in boxes) and any(
         box.tag in ("li", "header") for box in boxes[:2]
     )
 

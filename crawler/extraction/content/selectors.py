@@ -23,9 +23,9 @@ def select(selector: str | None, root: Element) -> list[Element]:
 class SelectorMatches:
     def __init__(self, selectors: Selectors, root: Element) -> None:
         self._titles, self._bodies = select(selectors.title, root), select(selectors.body, root)
-        self.roles = dict.fromkeys(self._titles, 0) | dict.fromkeys(self._bodies, Hint.BODY)
-        self.roles |= dict.fromkeys(select(selectors.lead, root), Hint.LEAD)
-        self.roles |= dict.fromkeys(select(selectors.junk, root), Hint.RULED_OUT)
+        self.hints = dict.fromkeys(self._titles, 0) | dict.fromkeys(self._bodies, Hint.BODY)
+        self.hints |= dict.fromkeys(select(selectors.lead, root), Hint.LEAD)
+        self.hints |= dict.fromkeys(select(selectors.junk, root), Hint.RULED_OUT)
         self.times = [
             element.get("datetime") or element.get("content") or text_in(element)
             for element in select(selectors.published, root)[:1]

@@ -62,7 +62,7 @@ def _is_text(line: Line, container: Box, boilerplate: Boilerplate) -> bool:
         return False
     language, lower = boilerplate.layout.language, line.text.lower()
     inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
-    if len(lower) < 150 and any(box.role & Hint.BYLINE for box in inner):
+    if len(lower) < 150 and any(box.hints & Hint.BYLINE for box in inner):
         return False
     if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
@@ -101,7 +101,7 @@ def _before_the_end(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     comments, paywall = (phrases(boilerplate.layout.language, topic) for topic in ("comments", "paywall"))
     for line in boilerplate.layout.lines[first.index + 1 : lines[-1].index + 1] if first else ():
         lower = line.text.lower() if len(line.text) < 200 else ""
-        is_wall = paywall.search(lower) and not any(box.role & Hint.HIDDEN for box in line.box.upwards())
+        is_wall = paywall.search(lower) and not any(box.hints & Hint.HIDDEN for box in line.box.upwards())
         if is_wall or (line.box.tag in HEADINGS and not line.linked and comments.match(lower)):
             return [kept for kept in lines if kept.index < line.index]
     return lines
@@ -116,7 +116,7 @@ def _trimmed(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     typed = (run for run in runs if len(run) > 3 and (run[0].box.tag == "p" or run[0].box is run[-1].box))
     listed = {line.index for run in typed for line in run}
 
-    def is_furniture(line: Line) -> bool:
+    def is_boilerplate(line: Line) -> bool:
         if credits.fullmatch(line.text.lower()) or _is_dateline(line, boilerplate.layout.language):
             return True
         if len(line.text) < 45 and line.text.endswith(":"):
@@ -124,7 +124,7 @@ def _trimmed(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
         is_item = line.index > first_prose and (line.index in listed or _is_item(line, lines[0]))
         return not (line.ends_sentence or line.is_prose or len(line.text) >= 70 or is_item)
 
-    kept = [index for index, line in enumerate(lines) if not is_furniture(line)]
+    kept = [index for index, line in enumerate(lines) if not is_boilerplate(line)]
     if not kept:
         return []
     start = kept[0]
@@ -172,7 +172,7 @@ def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], descriptio
             continue
         own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
         described = len(opening) > 20 and words_only(line.text[:80]).startswith(opening)
-        named = any(box.role & Hint.LEAD for box in own[:3])
+        named = any(box.hints & Hint.LEAD for box in own[:3])
         plain = line.is_prose and boilerplate.headline is not None and start > boilerplate.headline.index
         if not (described or named or plain) or _is_dateline(line, boilerplate.layout.language):
             continue
@@ -183,7 +183,7 @@ def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], descriptio
 
 
 def _is_quotation(line: Line) -> bool:
-    marked = any(box.role & Hint.QUOTE for box in (line.box, line.box.parent) if box)
+    marked = any(box.hints & Hint.QUOTE for box in (line.box, line.box.parent) if box)
     return marked or (line.text[0] in '„“"' and line.text[-1] in '“”"')
 
 

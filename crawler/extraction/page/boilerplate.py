@@ -1,4 +1,4 @@
-"""Which boxes of a page are something other than its article: teasers, captions and furniture."""
+"""Which boxes of a page are something other than its article: teasers, captions, menus and footers."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +14,7 @@ _APART = _SURELY_APART | Hint.JUNK | Hint.BREADCRUMB
 
 @dataclass
 class Boilerplate:
-    """One page's lines, judged in relation to its headline."""
+    """One page's lines, classified in relation to its headline."""
 
     layout: Layout
     headline: Line | None
@@ -26,11 +26,11 @@ class Boilerplate:
 
     def is_elsewhere(self, box: Box) -> bool:
         is_page = box.tag in ("html", "body") or self.holds_headline(box) or box in self._around_entry
-        return not is_page and bool(box.role & _APART or self.is_teaser(box))
+        return not is_page and bool(box.hints & _APART or self.is_teaser(box))
 
     def is_others(self, box: Box) -> bool:
-        """Whether it is surely not the article, as against only named like furniture."""
-        surely = box.role & _SURELY_APART or box.tag in ("aside", "footer") or self.is_teaser(box)
+        """Whether it is surely not the article, as against only named like a menu or a sidebar."""
+        surely = box.hints & _SURELY_APART or box.tag in ("aside", "footer") or self.is_teaser(box)
         return bool(surely) and box.tag not in ("html", "body") and not self.holds_headline(box)
 
     @cached_property
@@ -38,7 +38,7 @@ class Boilerplate:
         """A column named for the sidebar beside it is no sidebar, if the article's text is in it."""
         below = self.layout.lines[self.headline.index + 1 :] if self.headline else []
         for line in islice((line for line in below if line.is_prose), 5):
-            boxes = list(dropwhile(lambda box: not box.role & Hint.ENTRY, line.box.upwards()))
+            boxes = list(dropwhile(lambda box: not box.hints & Hint.ENTRY, line.box.upwards()))
             if boxes and not any(map(self.is_others, boxes)):
                 return set(boxes)
         return set()
@@ -59,7 +59,7 @@ class Boilerplate:
         for line in takewhile(lambda line: not line.is_prose, opening):
             if not line.is_link or len(line.text) < 12:
                 continue
-            if any(inner.role & (_APART | Hint.BYLINE) for inner in line.boxes_outside(box)):
+            if any(inner.hints & (_APART | Hint.BYLINE) for inner in line.boxes_outside(box)):
                 continue
             if line.box.tag in HEADINGS and (box.tag == "article" or self.paragraphs(box) < 3):
                 return True
@@ -77,7 +77,7 @@ class Boilerplate:
 
     def is_caption(self, box: Box) -> bool:
         """A little text in one box with a picture."""
-        if not (box.pictures or box.role & Hint.PICTURE) or box.role & (Hint.LEAD | Hint.QUOTE):
+        if not (box.pictures or box.hints & Hint.PICTURE) or box.hints & (Hint.LEAD | Hint.QUOTE):
             return False
         if (
             box.end - box.start > 4
@@ -87,10 +87,10 @@ class Boilerplate:
         ):
             return False
         size = sum(len(line.text) for line in self.layout.within(box))
-        if box.role & Hint.PICTURE:
+        if box.hints & Hint.PICTURE:
             return size < 500 and (box.tag != "figure" or bool(box.pictures))
-        has_lead = any(line.box.role == Hint.LEAD and line.ends_sentence for line in self.layout.within(box))
-        return box.tag != "p" and not box.role & Hint.BODY and size < 200 and not has_lead
+        has_lead = any(line.box.hints == Hint.LEAD and line.ends_sentence for line in self.layout.within(box))
+        return box.tag != "p" and not box.hints & Hint.BODY and size < 200 and not has_lead
 
     def in_apart(self, line: Line, around: Box) -> bool:
         return any(self.is_apart(box) or self._is_list_of_stories(box) for box in line.boxes_outside(around))

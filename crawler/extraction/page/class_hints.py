@@ -49,7 +49,7 @@ _SAYS_NOTHING = re.compile(
 def hints_of(names: str, language: str) -> int:
     parts = (_SAYS_NOTHING.sub("", name) for name in names.split())
     spelled = " | ".join(_WORD_BREAK.sub(" ", part) for part in parts).lower()
-    found = sum(role for role, pattern in _patterns(language) if pattern.search(spelled))
+    found = sum(hint for hint, pattern in _patterns(language) if pattern.search(spelled))
     if _ONLY_ENTRY.search(spelled):
         return found & ~(Hint.JUNK | Hint.OTHERS)
     return found | Hint.JUNK if found & Hint.OTHERS else found
@@ -59,6 +59,6 @@ def hints_of(names: str, language: str) -> int:
 def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
     local = language_data(language, "pages")["names"]
     return [
-        (getattr(Hint, role.upper()), re.compile(rf"\b(?:{'|'.join([english, *local.get(role, [])])})"))
-        for role, english in _NAMES.items()
+        (getattr(Hint, name.upper()), re.compile(rf"\b(?:{'|'.join([english, *local.get(name, [])])})"))
+        for name, english in _NAMES.items()
     ]

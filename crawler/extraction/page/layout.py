@@ -24,7 +24,7 @@ _UNREAD = frozenset({
     "title", "script", "style", "noscript", "template", "svg", "canvas", "audio", "object", "select",
     "textarea", "button", "label", "input", "nav", "meta", "link",
 })  # fmt: skip
-_TAG_ROLES = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Hint.JUNK) | {
+_TAG_HINTS = dict.fromkeys(("aside", "footer", "figcaption", "form", "dialog"), Hint.JUNK) | {
     "figure": Hint.PICTURE,
     "blockquote": Hint.QUOTE,
     "address": Hint.BYLINE,
@@ -60,7 +60,7 @@ class Box:
     element: Element
     tag: str
     parent: "Box | None"
-    role: int
+    hints: int
     start: int
     end: int = 0
     pictures: int = 0
@@ -106,11 +106,11 @@ class Line:
 
 @dataclass(slots=True)
 class Layout:
-    """Reads the tree in one pass. `ruled` gives the roles that a portal's selectors assign."""
+    """Reads the tree in one pass. `selector_hints` are those that a portal's selectors assign."""
 
     root: Element
     language: str
-    ruled: Mapping[Element, int] = field(default_factory=dict)
+    selector_hints: Mapping[Element, int] = field(default_factory=dict)
     lines: list[Line] = field(default_factory=list)
     selected: dict[Element, Box] = field(default_factory=dict)
     top: Box = field(init=False)
@@ -146,32 +146,32 @@ class Layout:
         # Text pasted from Word brings tags such as <st1:place>.
         if tag in _INLINE or ":" in tag:
             # Within a sentence a class only styles words. Alone, an inline element may be a caption or a lead.
-            in_sentence = child not in self.ruled and (self._pieces or (child.tail or "").strip())
-            if in_sentence and box.tag in HEADINGS and self._role(child, tag) & Hint.BYLINE:
+            in_sentence = child not in self.selector_hints and (self._pieces or (child.tail or "").strip())
+            if in_sentence and box.tag in HEADINGS and self._hints(child, tag) & Hint.BYLINE:
                 in_sentence = False
-            if in_sentence or not (role := self._role(child, tag)):
+            if in_sentence or not (hints := self._hints(child, tag)):
                 return self._read(child, box, in_link)
         else:
-            role = self._role(child, tag)
+            hints = self._hints(child, tag)
         if self._pieces:
             self._end_line(box)
-        inner, pictures = Box(child, tag, box, role, len(self.lines)), self._pictures
+        inner, pictures = Box(child, tag, box, hints, len(self.lines)), self._pictures
         self._read(child, inner, in_link)
         if self._pieces:
             self._end_line(inner)
         inner.end, inner.pictures = len(self.lines), self._pictures - pictures
-        if child in self.ruled:
+        if child in self.selector_hints:
             self.selected[child] = inner
         return None
 
-    def _role(self, element: Element, tag: str) -> int:
-        role = _TAG_ROLES.get(tag, 0) | self.ruled.get(element, 0)
+    def _hints(self, element: Element, tag: str) -> int:
+        hints = _TAG_HINTS.get(tag, 0) | self.selector_hints.get(element, 0)
         for name, value in element.items():
             if name in ("class", "id", "itemprop"):
-                role |= hints_of(value, self.language)
+                hints |= hints_of(value, self.language)
             elif name == "hidden" or (name == "style" and _HIDING_STYLE.search(value)):
-                role |= Hint.HIDDEN
-        return role
+                hints |= Hint.HIDDEN
+        return hints
 
     def _add(self, text: str, in_link: bool) -> None:
         self._pieces.append(text)

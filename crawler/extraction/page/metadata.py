@@ -25,7 +25,7 @@ class Metadata:
     page: dict[str, Any]
     """The JSON-LD of the page itself."""
     scripts: list[str]
-    stamps: list[Element]
+    time_elements: list[Element]
     """Elements that give a publication time. Teasers and comments have them too."""
 
     def first(self, *names: str) -> str:
@@ -50,12 +50,12 @@ class Metadata:
 
 
 def read_metadata(root: Element) -> Metadata:
-    title, canonical, scripts, stamps = "", "", [], []
+    title, canonical, scripts, time_elements = "", "", [], []
     meta: dict[str, str] = {}
     nodes: list[dict[str, Any]] = []
     for element in root.iter("meta", "link", "script", "title", "time"):
-        if _is_stamp(element):
-            stamps.append(element)
+        if _gives_time(element):
+            time_elements.append(element)
         elif element.tag == "meta":
             content = visible_text(html.unescape(element.get("content", "")))
             for name in filter(None, map(element.get, ("property", "name", "itemprop")) if content else ()):
@@ -76,10 +76,10 @@ def read_metadata(root: Element) -> Metadata:
     shown = f"{title} {meta.get('og:title', '')}"
     own = [node for node in articles if len(articles) == 1 or names_in(node.get("headline"))[:25] in shown]
     page = next((node for node in nodes if "Page" in str(node.get("@type"))), {})
-    return Metadata(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
+    return Metadata(title, canonical, meta, max(own, key=len, default={}), page, scripts, time_elements)
 
 
-def _is_stamp(element: Element) -> bool:
+def _gives_time(element: Element) -> bool:
     left_to_scripts = element.tag == "time" and not len(element) and not (element.text or "").strip()
     named = "datePublished" in element.get("itemprop", "") or element.get("pubdate") is not None
     return named or (left_to_scripts and not is_revision_time(element))

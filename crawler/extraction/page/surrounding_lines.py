@@ -24,7 +24,7 @@ class SurroundingLines:
     """Some of that is in a box named as a paywall."""
 
 
-NO_MARGINS = SurroundingLines([], [], [], [])
+NO_LINES = SurroundingLines([], [], [], [])
 
 
 def surrounding_lines(boilerplate: Boilerplate, container: Box, text: list[Line]) -> SurroundingLines:
@@ -52,16 +52,16 @@ def surrounding_lines(boilerplate: Boilerplate, container: Box, text: list[Line]
         byline=own(lines[top + 1 : min(first.index, top + 150)]),
         below=own([line for line in after if line in frame]),
         ending=ending,
-        walled=any(box.role & Hint.PAYWALL for line in ending[:6] for box in line.boxes_outside(container)),
+        walled=any(box.hints & Hint.PAYWALL for line in ending[:6] for box in line.boxes_outside(container)),
     )
 
 
 def _to_next_story(lines: list[Line]) -> list[Line]:
-    return lines[:12] + list(takewhile(lambda line: len(line.text) < 25 or line.box.role & Hint.BYLINE, lines[12:]))
+    return lines[:12] + list(takewhile(lambda line: len(line.text) < 25 or line.box.hints & Hint.BYLINE, lines[12:]))
 
 
 def _is_unrelated(box: Box, boilerplate: Boilerplate) -> bool:
-    if box.role & Hint.HIDDEN or box.tag == "footer":
+    if box.hints & Hint.HIDDEN or box.tag == "footer":
         return True
     return boilerplate.is_teaser(box) and any(
         line.is_link and line.box.tag in HEADINGS for line in boilerplate.layout.within(box)
@@ -70,7 +70,7 @@ def _is_unrelated(box: Box, boilerplate: Boilerplate) -> bool:
 
 def _is_own(line: Line, boilerplate: Boilerplate, container: Box) -> bool:
     for box in line.boxes_outside(container):
-        if box.role & Hint.BREADCRUMB:
+        if box.hints & Hint.BREADCRUMB:
             return True
         if _is_masthead(box, boilerplate):
             return False
@@ -79,16 +79,16 @@ def _is_own(line: Line, boilerplate: Boilerplate, container: Box) -> bool:
                 continue
             return False
         # A date often shares a bar with the share buttons, and an author's box is no part of the text.
-        in_byline = (box.role | line.box.role) & Hint.BYLINE and not box.role & (Hint.HIDDEN | Hint.RULED_OUT)
+        in_byline = (box.hints | line.box.hints) & Hint.BYLINE and not box.hints & (Hint.HIDDEN | Hint.RULED_OUT)
         is_badge = (
             box is line.box
             and box.tag not in HEADINGS
-            and box.role & ~(Hint.OTHERS | Hint.TITLE) == Hint.JUNK
+            and box.hints & ~(Hint.OTHERS | Hint.TITLE) == Hint.JUNK
             and _is_label(line, box)
         )
         if boilerplate.is_elsewhere(box) and not (is_badge or (in_byline and _is_bar(box, boilerplate))):
             return False
-        if box.role & Hint.PICTURE and boilerplate.is_apart(box) and not line.box.role & Hint.BYLINE:
+        if box.hints & Hint.PICTURE and boilerplate.is_apart(box) and not line.box.hints & Hint.BYLINE:
             return False
     return True
 
@@ -98,7 +98,7 @@ def _is_byline_of_links(box: Box, boilerplate: Boilerplate, container: Box) -> b
     if (
         boilerplate.headline is None
         or not boilerplate.headline.index < box.start < container.end
-        or box.role & Hint.JUNK
+        or box.hints & Hint.JUNK
     ):
         return False
     plain = not any(line.is_prose or line.box.tag in HEADINGS for line in boilerplate.layout.within(box))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from scoring.tone.fingerprints import computed_once, fingerprint
-from scoring.tone.labels import named_tone
 from scoring.tone.model.hub import ModelOptions
+from scoring.tone.parsing import named_tone
 from scoring.tone.tool import Passage, ToolUnavailable
 from store.records import Prediction, Tone
 
@@ -30,7 +30,7 @@ class ClassifierTool:
 
     def __init__(self, name: str, checkpoint: Checkpoint, options: ModelOptions, language: str, folder: Path) -> None:
         self.name = name
-        self._checkpoint, self._options, self._language, self._frozen = checkpoint, options, language, folder
+        self._checkpoint, self._options, self._language, self._pinned_folder = checkpoint, options, language, folder
         model = Path(checkpoint.model).expanduser()
         places = (model, options.folder / model, options.folder / model.name) if options.folder else (model,)
         self._local = next((place for place in places if (place / "config.json").is_file()), None)
@@ -114,7 +114,7 @@ class ClassifierTool:
 
         if Path(model).expanduser().is_absolute() or model.startswith("."):
             raise ToolUnavailable("The model {model} is not a folder with a config.json.", model=self._checkpoint.model)
-        commit = computed_once(self._frozen, self.version, latest)
+        commit = computed_once(self._pinned_folder, self.version, latest)
         return model, {"revision": commit, "local_files_only": offline, "trust_remote_code": False}
 
     def _tones(self, labels: Mapping[int, str]) -> list[Tone]:

@@ -8,7 +8,7 @@ import numpy as np
 from scoring.language.tables import Row, read_table
 from scoring.language.text import normalised
 from scoring.tone.fingerprints import fingerprint
-from scoring.tone.labels import read_score
+from scoring.tone.parsing import read_score
 from scoring.tone.scales import Scale, are_labels
 from scoring.tone.tool import Passage
 from store.errors import UserError

@@ -25,7 +25,7 @@ class Translator:
     key: str = field(repr=False)
     language: str
     monthly_characters: int
-    ledger: Path
+    cache_file: Path
     clock: Clock
 
     def translate(self, texts: Collection[str]) -> dict[str, str]:
@@ -34,18 +34,18 @@ class Translator:
                 "A sentence of more than {limit:,} characters cannot be translated.", limit=LONGEST_SENTENCE
             )
         try:
-            with translations.opened(self.ledger) as conn:
+            with translations.opened(self.cache_file) as conn:
                 english = translations.known(conn, self.language, texts)
                 for batch in _batches([text for text in texts if text not in english]):
-                    translations.save(conn, self.language, self._buy(conn, batch))
+                    translations.save(conn, self.language, self._translate_batch(conn, batch))
                 # Read again: if another process translated a text first, its translation is the one that lasts.
                 return translations.known(conn, self.language, texts)
         except sqlite3.Error as error:
             raise ToolUnavailable(
-                "The translation cache {ledger} cannot be used: {error}.", ledger=self.ledger, error=error
+                "The translation cache {ledger} cannot be used: {error}.", ledger=self.cache_file, error=error
             ) from None
 
-    def _buy(self, conn: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
+    def _translate_batch(self, conn: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
         month, characters = f"{self.clock():%Y-%m}", sum(map(len, texts))
         if not translations.reserve(conn, month, characters, self.monthly_characters):
             raise ToolUnavailable(

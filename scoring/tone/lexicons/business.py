@@ -1,4 +1,4 @@
-"""The shipped business lexicon. It knows that a fall is good news when what falls is a loss."""
+"""The built-in business lexicon. It knows that a fall is good news when what falls is a loss."""
 
 from functools import partial
 

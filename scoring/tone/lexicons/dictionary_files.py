@@ -8,8 +8,8 @@ from statistics import fmean
 from xml.etree import ElementTree
 
 from scoring.language.tables import Row, read_table
-from scoring.tone.labels import read_score
 from scoring.tone.lexicons.word_list import Entry
+from scoring.tone.parsing import read_score
 from store.errors import UserError
 from store.files.decoding import decode
 

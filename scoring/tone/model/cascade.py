@@ -13,7 +13,7 @@ from scoring.tone.model.hardware import claim_hardware
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.model.manifest import BASES, STEMS_FILE, Rule, Rules
 from scoring.tone.model.masking import mask_names
-from scoring.tone.model.network import Network
+from scoring.tone.model.network import AdaptedModel
 from scoring.tone.model.stems import stem_probabilities
 from scoring.tone.model.tokens import Tokens, load_tokenizer, tokenize, windows
 from scoring.tone.tool import Passage
@@ -34,7 +34,7 @@ def doubt(sentence: Tokens, odds: Tensor) -> float:
     return error / math.sqrt(len(sentence.ids))
 
 
-def second_opinion(small: Tensor, large: Tensor) -> Tensor:
+def blend(small: Tensor, large: Tensor) -> Tensor:
     return torch.lerp(small, large, LARGE_SHARE)
 
 
@@ -44,7 +44,7 @@ class Cascade:
         self._tokenizer = load_tokenizer(folders[0])  # the models share a vocabulary
         files, hardware = [weights / base.weights_file for base in BASES], claim_hardware()
         self.small, self.large = [
-            Network(folder, base.depth, load_file(file), hardware, cache_folder(folder, file))
+            AdaptedModel(folder, base.depth, load_file(file), hardware, cache_folder(folder, file))
             for base, folder, file in zip(BASES, folders, files, strict=True)
         ]
         self._stems = {name: weight.float() for name, weight in load_file(weights / STEMS_FILE).items()}
@@ -62,7 +62,7 @@ class Cascade:
             for part, odds in zip(helped, self.by_stems(helped), strict=True):
                 found[part] = found[part].lerp(odds, _rule(rules, part).stem_share)
         unsure = (part for part, odds in found.items() if doubt(part, odds) > _rule(rules, part).doubt_above)
-        found |= {part: second_opinion(found[part], odds) for part, odds in self.large.probabilities(unsure).items()}
+        found |= {part: blend(found[part], odds) for part, odds in self.large.probabilities(unsure).items()}
         predictions = {
             passage: _prediction([found[part] for part in each], _rule(rules, each[0])) if each else NOTHING_SAID
             for passage, each in parts.items()

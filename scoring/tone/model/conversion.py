@@ -14,7 +14,7 @@ from torch import Tensor
 
 from scoring.tone.model.encoder import ReadBase
 from scoring.tone.model.hardware import Hardware
-from scoring.tone.model.manifest import READING
+from scoring.tone.model.manifest import INFERENCE_VERSION
 from scoring.tone.model.matmul import Dense, int8_matmul_for, matmul_for, to_int8
 from store.errors import UserError
 from store.files.atomic import atomic_write
@@ -24,7 +24,7 @@ Weights = Mapping[str, Tensor]
 
 def cache_folder(base_folder: Path, weights_file: Path) -> Path:
     """In the hub's cache, beside the base models. What other weights left there is removed."""
-    key = hashlib.sha256(f"{READING} {base_folder}".encode() + weights_file.read_bytes()).hexdigest()[:16]
+    key = hashlib.sha256(f"{INFERENCE_VERSION} {base_folder}".encode() + weights_file.read_bytes()).hexdigest()[:16]
     folder = Path(constants.HF_ASSETS_CACHE, "atgarsis", weights_file.stem, key)
     for outdated in set(folder.parent.glob("*")) - {folder}:
         shutil.rmtree(outdated, ignore_errors=True)

@@ -27,12 +27,12 @@ WORDS_AT_ONCE = 64
 
 @dataclass(frozen=True, slots=True)
 class Layer:
-    attend: Dense
-    mix: Dense
-    first_norm: Dense
-    widen: Dense
-    narrow: Dense
-    second_norm: Dense
+    query_key_value: Dense
+    attention_output: Dense
+    attention_norm: Dense
+    intermediate: Dense
+    output: Dense
+    output_norm: Dense
 
 
 class Encoder:
@@ -67,8 +67,9 @@ class Encoder:
         rows = torch.nn.functional.pad(rows, (0, 0, 0, spare))
         runs = [(len(list(same)), length) for length, same in groupby(lengths)] + [(spare, 1)] * bool(spare)
         for layer in layers:
-            rows = layer.first_norm(layer.mix(self._attention(layer.attend(rows), runs)).add_(rows))
-            rows = layer.second_norm(layer.narrow(gelu(layer.widen(rows))).add_(rows))
+            attended = self._attention(layer.query_key_value(rows), runs)
+            rows = layer.attention_norm(layer.attention_output(attended).add_(rows))
+            rows = layer.output_norm(layer.output(gelu(layer.intermediate(rows))).add_(rows))
         return rows[: len(rows) - spare]
 
     def _attention(self, projected: Tensor, runs: Sequence[tuple[int, int]]) -> Tensor:
@@ -95,17 +96,18 @@ class Encoder:
     def _layer(self, number: int, make: DenseMaker) -> Layer:
         stem = f"encoder.layer.{number}"
 
-        def dense(role: str, *names: str) -> Dense:
+        def dense(key: str, *names: str) -> Dense:
             def read(part: str) -> Tensor:
                 return torch.cat([self._read(f"{stem}.{name}.{part}") for name in names])
 
-            return make(f"{number}_{role}", lambda: (read("weight"), read("bias")))
+            return make(f"{number}_{key}", lambda: (read("weight"), read("bias")))
 
+        # The first argument is the map's key in our own weight files; the rest are its names in the base model.
         return Layer(
-            attend=dense("attend", "attention.self.query", "attention.self.key", "attention.self.value"),
-            mix=dense("mix", "attention.output.dense"),
-            first_norm=self._norm(f"{stem}.attention.output.LayerNorm"),
-            widen=dense("widen", "intermediate.dense"),
-            narrow=dense("narrow", "output.dense"),
-            second_norm=self._norm(f"{stem}.output.LayerNorm"),
+            query_key_value=dense("attend", "attention.self.query", "attention.self.key", "attention.self.value"),
+            attention_output=dense("mix", "attention.output.dense"),
+            attention_norm=self._norm(f"{stem}.attention.output.LayerNorm"),
+            intermediate=dense("widen", "intermediate.dense"),
+            output=dense("narrow", "output.dense"),
+            output_norm=self._norm(f"{stem}.output.LayerNorm"),
         )

@@ -1,4 +1,4 @@
-"""What ships with the trained tools: weights, the cuts chosen for them, and their figures on the test sets."""
+"""The trained tools' base models and weights, the cuts chosen for them, and their figures on the test sets."""
 
 import hashlib
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ RULES_FILE = "rules.json"
 STEMS_FILE = "stems.safetensors"
 FIGURES_FILE = "figures.json"
 NEWS = "lithuanian-news"
-READING = 2
+INFERENCE_VERSION = 2
 """Raise it when a change to masking, windows, conversion or the cascade can change a label."""
 
 
@@ -65,7 +65,7 @@ class Rules:
 
 
 @dataclass(frozen=True, slots=True)
-class ShippedAlpha:
+class BenchmarkResult:
     """Ordinal Krippendorff's α against a test set's labels, with its 95% interval."""
 
     version: str
@@ -82,20 +82,21 @@ class ShippedAlpha:
 
 
 RULES = TypeAdapter(dict[str, Rules])
-FIGURES = TypeAdapter(dict[str, dict[str, ShippedAlpha]])
+FIGURES = TypeAdapter(dict[str, dict[str, BenchmarkResult]])
 
 
 def read_rules(tool_name: str, folder: Path = FOLDER) -> Rules:
     return RULES.validate_json((folder / RULES_FILE).read_bytes())[tool_name]
 
 
-def shipped_alpha(tool_name: str, test_set: str = NEWS) -> ShippedAlpha | None:
+def benchmark_result(tool_name: str, test_set: str = NEWS) -> BenchmarkResult | None:
     """None for a tool that is not built in. The Lithuanian test sets are model-labelled."""
     return FIGURES.validate_json((FOLDER / FIGURES_FILE).read_bytes()).get(tool_name, {}).get(test_set)
 
 
 @cache
-def fingerprint(tool_name: str, folder: Path = FOLDER) -> str:
+def weights_fingerprint(tool_name: str, folder: Path = FOLDER) -> str:
+    # The names of these classes and of their fields are hashed too, so renaming one changes the tool's version.
     digest = hashlib.sha256(repr((BASES, read_rules(tool_name, folder))).encode())
     for file in (*(base.weights_file for base in BASES), STEMS_FILE):
         digest.update((folder / file).read_bytes())

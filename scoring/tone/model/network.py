@@ -45,7 +45,7 @@ def read_heads(weights: Weights, rows: Tensor, batch: Sequence[Tokens]) -> list[
     return logits
 
 
-class Network:
+class AdaptedModel:
     def __init__(
         self, folder: Path, depth: int, weights: Weights, hardware: Hardware, cache: Path | None = None
     ) -> None:

@@ -22,7 +22,7 @@ class TrainedTool:
         self._options = options
         self._weights = weights
         self._rules = manifest.read_rules(name, weights)
-        self.version = f"{manifest.READING}-{manifest.fingerprint(name, weights)}"
+        self.version = f"{manifest.INFERENCE_VERSION}-{manifest.weights_fingerprint(name, weights)}"
 
     @cached_property
     def _cascade(self) -> "Cascade":

@@ -1,4 +1,4 @@
-"""No request is made here: the rules are pure, and the visitor is given a network that only takes notes."""
+"""No request is made here: the rules are pure, and the HTTP client is given a network that only takes notes."""
 
 import asyncio
 import math

@@ -9,7 +9,7 @@ from scoring.figures.reputation import headline
 from scoring.language.tables import Upload
 from scoring.pipeline.corrections import correct
 from scoring.tone.lexicons.business import business_lexicon
-from scoring.tone.model.manifest import shipped_alpha
+from scoring.tone.model.manifest import benchmark_result
 from scoring.tone.tool import ToolUnavailable
 from scoring.validation.coding import Imported, code, import_codes, still_to_code
 from scoring.validation.error_rates import error_corrected, error_rates
@@ -76,14 +76,14 @@ def test_coders_resume_skip_and_change_their_minds_and_nothing_is_overwritten(co
         code(conn, third, " ", Tone.NEUTRAL, NOW)
 
 
-def test_a_built_in_tool_stands_on_the_shipped_test_until_the_team_has_coded(conn):
-    standing = tool_accuracy(conn, "default")
-    assert (standing.basis, standing.agreement.alpha) == (AccuracySource.SHIPPED, shipped_alpha("default").alpha)
+def test_a_built_in_tool_shows_its_benchmark_until_the_team_has_coded(conn):
+    accuracy = tool_accuracy(conn, "default")
+    assert (accuracy.basis, accuracy.agreement.alpha) == (AccuracySource.SHIPPED, benchmark_result("default").alpha)
 
 
-def test_the_shipped_figure_is_not_given_to_another_versions_tones(conn):
+def test_the_benchmark_is_not_given_to_another_versions_tones(conn):
     tones.register(conn, "default", "earlier", reads_target=True)
-    tones.register(conn, "default", shipped_alpha("default").version, reads_target=True)
+    tones.register(conn, "default", benchmark_result("default").version, reads_target=True)
     assert tool_accuracy(conn, "default").basis is AccuracySource.NONE
     tool_versions.switch(conn, tool_versions.rescoring(conn, "default"))
     assert tool_accuracy(conn, "default").basis is AccuracySource.SHIPPED
@@ -96,8 +96,8 @@ def test_coding_validates_the_tool_and_corrects_the_figure(conn):
     assert tool_accuracy(conn, "keywords").basis is AccuracySource.NONE
     assert error_corrected(conn, SCOPE, [company]) == {}
     code_a_sample(conn, 260)
-    standing = tool_accuracy(conn, "keywords")
-    assert (standing.basis, standing.agreement.items) == (AccuracySource.TEAM, 300)
+    accuracy = tool_accuracy(conn, "keywords")
+    assert (accuracy.basis, accuracy.agreement.items) == (AccuracySource.TEAM, 300)
     assert headline(SCOPE.load(conn, [company]), SCOPE).mean == 50
     corrected = error_corrected(conn, SCOPE, [company])[company]
     assert corrected.mean == pytest.approx(60)

@@ -72,7 +72,7 @@ def test_a_name_changes_nothing(tools):
     assert len(set(tools("default").predict([toward(name, f"{name} svarsto keisti kainas.") for name in names]))) == 1
 
 
-def test_a_judgement_does_not_depend_on_its_batch(tools):
+def test_a_prediction_does_not_depend_on_its_batch(tools):
     passages = [Passage(example.text) for example in TOWARD_COMPANY[::25]]
     together = tools("default").predict(passages)
     alone = [tools("default").predict([passage])[0] for passage in passages]
@@ -107,17 +107,17 @@ def test_the_version_follows_the_weights(tmp_path):
     for file in manifest.FOLDER.iterdir():
         (tmp_path / file.name).write_bytes(file.read_bytes())
     (tmp_path / manifest.LARGE.weights_file).write_bytes(b"retrained")
-    assert manifest.fingerprint("default", tmp_path) != manifest.fingerprint("default")
+    assert manifest.weights_fingerprint("default", tmp_path) != manifest.weights_fingerprint("default")
 
 
 def test_the_weights_fit_in_the_package():
     assert sum(file.stat().st_size for file in manifest.FOLDER.iterdir()) < 40_000_000
 
 
-def test_the_model_card_gives_the_shipped_figures():
+def test_the_model_card_gives_the_benchmark_figures():
     card = (Path(__file__).parents[4] / "docs" / "evidence.md").read_text(encoding="utf-8")
     for name in BUILTIN_MODELS:
-        figures = manifest.shipped_alpha(name)
+        figures = manifest.benchmark_result(name)
         assert figures.version == open_tool(read_settings(), name).version
         assert f"{figures.alpha:.3f} ({figures.low:.2f}–{figures.high:.2f})" in card
-    assert manifest.shipped_alpha("dictionary") is None
+    assert manifest.benchmark_result("dictionary") is None

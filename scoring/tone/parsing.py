@@ -1,4 +1,4 @@
-"""Tones and scores as they are written in tables and in models' configs."""
+"""Reading tones and scores as they are written in tables and in models' configs."""
 
 import math
 import re
@@ -12,19 +12,20 @@ from store.records import Tone
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
 
 
-def plain(word: str) -> str:
+def cell_key(word: str) -> str:
+    """The same whatever the case, accents and spacing."""
     return " ".join(re.split(r"[\s_-]+", unaccented(word).lower())).strip(" .:")
 
 
 @cache
 def _words(language: str) -> tuple[dict[str, Tone], set[str]]:
     data = language_data(language, "coding")
-    tones = {plain(word): Tone[name.upper()] for name, words in data["tones"].items() for word in words}
-    return tones, set(map(plain, data["missing"]))
+    tones = {cell_key(word): Tone[name.upper()] for name, words in data["tones"].items() for word in words}
+    return tones, set(map(cell_key, data["missing"]))
 
 
 def named_tone(word: str, language: str) -> Tone | None:
-    return _words(language)[0].get(plain(word))
+    return _words(language)[0].get(cell_key(word))
 
 
 def read_score(cell: str, language: str) -> Tone | float | None:
@@ -33,7 +34,7 @@ def read_score(cell: str, language: str) -> Tone | float | None:
     if len(typed) < 100:
         if _NUMBER.fullmatch(typed) and math.isfinite(number := float(typed.replace(",", "."))):
             return number
-        if plain(cell) in _words(language)[1]:
+        if cell_key(cell) in _words(language)[1]:
             return None
         if (tone := named_tone(cell, language)) is not None:
             return tone
