@@ -6,12 +6,11 @@ from functools import lru_cache
 from itertools import islice, product
 
 from scoring.language.data import language_data
-from scoring.language.declension import decline, endings
+from scoring.language.declension import decline, endings, word_forms
 from scoring.language.dictionary import common_lemma, proper_lemma
 from scoring.language.sentences import split_document
 from scoring.language.text import WORD, base_letter
 from scoring.language.words import LONGEST_INDEXED_WORD, plain, words_of
-from scoring.mentions import word_forms
 from store.news import articles, search
 from store.news.articles import StoredArticle, word_query
 from store.news.search import Filters

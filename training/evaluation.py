@@ -4,9 +4,8 @@ from pathlib import Path
 
 from scoring.tone.model.manifest import NEWS, BenchmarkResult
 from scoring.tone.tool import ToneTool
-from scoring.validation.agreement import agreement
+from scoring.validation.agreement import agreement, confusion
 from store.errors import UserError
-from store.records import Tone
 from training import examples
 from training.examples import Cases
 
@@ -25,14 +24,14 @@ def measure(tool: ToneTool, cases: Cases) -> BenchmarkResult:
     found = agreement(wanted, given)
     if found is None:
         raise UserError("A test set needs more than one tone.")
-    pairs = list(zip(wanted, given, strict=True))
+    matrix = confusion(wanted, given)
     return BenchmarkResult(
         version=tool.version,
         alpha=round(found.alpha, 3),
         low=round(found.low, 3),
         high=round(found.high, 3),
         sentences=len(cases),
-        accuracy=round(sum(first == second for first, second in pairs) / len(cases), 3),
+        accuracy=round(int(matrix.trace()) / len(cases), 3),
         bias=round(100 * (sum(given) - sum(wanted)) / len(cases), 1),
-        confusion=tuple(tuple(pairs.count((row, column)) for column in Tone) for row in Tone),
+        confusion=tuple(map(tuple, matrix.tolist())),
     )

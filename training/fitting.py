@@ -9,13 +9,14 @@ from pathlib import Path
 from statistics import fmean
 
 import torch
+from more_itertools import chunked, flatten
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from scoring.tone.model.hardware import batch_threads
 from scoring.tone.model.masking import mask_names
-from scoring.tone.model.network import BATCH_TOKENS, batches
+from scoring.tone.model.network import batches
 from scoring.tone.model.tokens import WINDOW, Tokens, tokenize
 from store.files.atomic import atomic_write
 from training.adapters import TrainableModel
@@ -82,8 +83,7 @@ def fit(model: TrainableModel, labels: SoftLabels, schedule: Schedule, checkpoin
         rng = random.Random(number)
         latest = ChainMap(*reversed(passes), expected)
         weighted = _thinned(labels, latest, rng)
-        every = list(batches(_shuffled(list(weighted), rng), BATCH_TOKENS))
-        steps = [every[start : start + STEP_BATCHES] for start in range(0, len(every), STEP_BATCHES)]
+        steps = list(chunked(batches(_shuffled(list(weighted), rng)), STEP_BATCHES))
         errors: Errors = {}
         for step, parts in enumerate(steps, 1):
             optimiser.param_groups[0]["lr"] = schedule.rate_at(number + (step - 0.5) / len(steps))
@@ -110,9 +110,9 @@ def _thinned(labels: SoftLabels, errors: Mapping[Tokens, float], rng: random.Ran
 def _shuffled(sentences: list[Tokens], rng: random.Random) -> list[Tokens]:
     """In small groups of one length, which attention handles in one call."""
     sentences.sort(key=lambda sentence: (len(sentence.ids), rng.random()))
-    groups = [sentences[start : start + GROUP] for start in range(0, len(sentences), GROUP)]
+    groups = list(chunked(sentences, GROUP))
     rng.shuffle(groups)
-    return [sentence for group in groups for sentence in group]
+    return list(flatten(groups))
 
 
 def _error(odds: Tensor, wanted: Tensor) -> float:
@@ -120,13 +120,13 @@ def _error(odds: Tensor, wanted: Tensor) -> float:
 
 
 def _step(
-    model: TrainableModel, optimiser: torch.optim.Optimizer, parts: Sequence[list[Tokens]], labels: SoftLabels
+    model: TrainableModel, optimiser: torch.optim.Optimizer, parts: Sequence[Sequence[Tokens]], labels: SoftLabels
 ) -> list[tuple[Tokens, Tensor]]:
     """Each part is learnt on its own core. Returns the probabilities that each sentence was given."""
     weights = list(model.weights.values())
     total = sum(labels[sentence].sum().item() for part in parts for sentence in part)
 
-    def learn(part: list[Tokens]) -> tuple[tuple[Tensor, ...], list[tuple[Tokens, Tensor]]]:
+    def learn(part: Sequence[Tokens]) -> tuple[tuple[Tensor, ...], list[tuple[Tokens, Tensor]]]:
         logits = model.logits(part)
         wanted = torch.cat([labels[sentence] for sentence in part]).to(model.device)
         loss = cross_entropy(torch.cat(logits), wanted, reduction="sum") / total
@@ -138,4 +138,4 @@ def _step(
         weight.grad = sum(others, first).contiguous()
     torch.nn.utils.clip_grad_norm_(weights, 1.0, error_if_nonfinite=True)
     optimiser.step()
-    return [answer for part in answers for answer in part]
+    return list(flatten(answers))

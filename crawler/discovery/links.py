@@ -45,7 +45,7 @@ class LinkClassifier:
 
     def looks_like_article(self, url: str) -> bool:
         """A definition's pattern only adds to the generic signs, since a redesign makes it stale."""
-        if self._portal.article_pattern and self._portal.looks_like_article(url):
+        if self._portal.looks_like_article(url):
             return True
         parts = urlsplit(url)
         return bool(_ARTICLE.search(parts.path + parts.query)) and not self.is_index(url)

@@ -47,9 +47,8 @@ def _extract(
     url = _address(metadata.canonical, url, portal)
     layout = Layout(root, language, matches.hints)
     boilerplate = Boilerplate(layout, matches.headline(layout) or find_headline(layout, metadata, portal.site))
-    candidate = visible_candidate(
-        boilerplate, metadata, matches, title_of(boilerplate.headline, layout, metadata, portal.site)
-    )
+    title = title_of(boilerplate.headline, layout, metadata, portal.site)
+    candidate = visible_candidate(boilerplate, metadata, matches, title)
 
     def is_walled(candidate: Candidate) -> bool:
         return matches.paywalled or labels.is_paywalled(
@@ -57,10 +56,8 @@ def _extract(
         )
 
     # What a paywall hides is not ours to look for.
-    if (
-        not (paywalled := is_walled(candidate))
-        and (other := with_second_opinion(candidate, boilerplate, metadata)) is not candidate
-    ):
+    paywalled = is_walled(candidate)
+    if not paywalled and (other := with_second_opinion(candidate, boilerplate, metadata)) is not candidate:
         candidate, paywalled = other, is_walled(other)
     if not paywalled:
         candidate = with_embedded(candidate, metadata, url, language)
@@ -71,10 +68,8 @@ def _extract(
     )
     if published is None:
         return Skipped(SkipReason.NO_DATE)
-    author, section = (
-        labels.author_of(metadata, candidate.surrounding) or candidate.author,
-        labels.section_of(metadata, url),
-    )
+    author = labels.author_of(metadata, candidate.surrounding) or candidate.author
+    section = labels.section_of(metadata, url)
     shown = labels.labels_of(candidate.surrounding, candidate.text, url, author, section)
     sponsored = labels.is_sponsored(shown, metadata, portal.markers, language, author, section)
     article = Article(
@@ -120,11 +115,8 @@ def _may_be_same(canonical: str, url: str, portal: Portal) -> bool:
 
 
 def _skip_reason(candidate: Candidate, metadata: Metadata, language: str) -> SkipReason | None:
-    titles = [
-        candidate.title.lower(),
-        metadata.title.lower(),
-        candidate.text.lower() if len(candidate.text) < 200 else "",
-    ]
+    short_text = candidate.text if len(candidate.text) < 200 else ""
+    titles = [text.lower() for text in (candidate.title, metadata.title, short_text)]
     if candidate.among_teasers or (len(candidate.text) < LONGEST_NOTICE and not metadata.article):
         if any(map(phrases(language, "not_found").search, titles)):
             return SkipReason.SOFT_404

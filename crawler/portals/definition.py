@@ -131,8 +131,8 @@ class Portal:
         return any(section in _path(url) for section in self.sponsored_sections)
 
     def looks_like_article(self, url: str) -> bool:
-        """A hint for choosing among a listing's links. True of any address where there is no pattern."""
-        return self.article_pattern is None or bool(re.search(self.article_pattern, _path_and_query(url)))
+        """A hint for choosing among a listing's links."""
+        return bool(self.article_pattern and re.search(self.article_pattern, _path_and_query(url)))
 
     def key(self, url: str) -> str:
         match = self.id_pattern and self.owns(url) and re.search(self.id_pattern, _path_and_query(url))

@@ -44,11 +44,11 @@ def add_companies(conn: Connection, given: Iterable[Company]) -> Counter[SaveOut
         for company in given:
             known = companies.by_key(conn, name_key(company.name))
             merged = _merged(known, company) if known else company
-            if merged != known:
+            if merged == known:
+                outcomes[SaveOutcome.UNCHANGED] += 1
+            else:
                 save_company(conn, merged)
-            outcomes[
-                SaveOutcome.NEW if not known else SaveOutcome.UNCHANGED if merged == known else SaveOutcome.REVISED
-            ] += 1
+                outcomes[SaveOutcome.REVISED if known else SaveOutcome.NEW] += 1
     return outcomes
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 from scoring.language.data import language_data
@@ -31,38 +30,29 @@ _CONTENT = re.compile(r"[^\W_]")
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
 
 
-@dataclass(frozen=True, slots=True)
 class _SplitRules:
-    language: str
-    leading: frozenset[str]
-    trailing: frozenset[str]
-    closing: frozenset[str]
-    lettered: frozenset[str]
-    counted: frozenset[str]
-    currencies: frozenset[str]
-    initials: frozenset[str]
-    openers: frozenset[str]
-    institutions: frozenset[str]
-    domains: frozenset[str]
-    predicate: re.Pattern[str]
-    counted_ends: re.Pattern[str]
-    footer: re.Pattern[str]
-    footer_hints: tuple[str, ...]
+    """The language's sentences.toml says what each list is for."""
+
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "sentences")
+        self.language = language
+        self.leading = frozenset(data["leading"].split())
+        self.trailing = frozenset(data["trailing"].split())
+        self.closing = frozenset(data["closing"].split())
+        self.lettered = frozenset(data["lettered"].split())
+        self.counted = frozenset(data["counted"].split())
+        self.currencies = frozenset(data["currencies"].split())
+        self.initials = frozenset(data["initials"].split())
+        self.openers = frozenset(data["openers"].split())
+        self.institutions = frozenset(data["institutions"].split())
+        self.domains = frozenset(data["domains"].split())
+        self.predicate = re.compile(data["predicate"])
+        self.counted_ends = re.compile(data["counted_ends"])
+        self.footer = re.compile("|".join(data["footers"]))
+        self.footer_hints = tuple(data["footer_hints"])
 
 
-@cache
-def _rules(language: str) -> _SplitRules:
-    data = language_data(language, "sentences")
-    abbreviations = ("leading", "trailing", "closing", "counted", "initials")
-    words = ("lettered", "currencies", "openers", "institutions", "domains")
-    return _SplitRules(
-        language=language,
-        predicate=re.compile(data["predicate"]),
-        counted_ends=re.compile(data["counted_ends"]),
-        footer=re.compile("|".join(data["footers"])),
-        footer_hints=tuple(data["footer_hints"]),
-        **{name: frozenset(data[name].split()) for name in (*abbreviations, *words)},
-    )
+_rules = cache(_SplitRules)
 
 
 def split(text: str, language: str = "lt") -> list[Span]:

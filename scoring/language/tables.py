@@ -88,7 +88,7 @@ def read_table(
             return _from_grids(source.name, sheet_grids(content), headings)
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise UserError("this is an old XLS workbook, or one with a password. Save it as XLSX without one.")
-        text = decode(content).lstrip("\ufeff")
+        text = decode(content)
         if re.match(r"\s*\{", text) or source.name.lower().endswith((".jsonl", ".ndjson", ".json")):
             return _from_json(source.name, text, headings)
         hint = _SEPARATOR_HINT.match(text)
@@ -128,6 +128,7 @@ class _Headings:
         self._keys = {
             column: [self._key(name) for name in (column, *synonyms.get(column, ()))] for column in self.wanted
         }
+        self._own_keys = {accepted[0] for accepted in self._keys.values()}
 
     @staticmethod
     def _key(heading: str) -> str:
@@ -143,10 +144,6 @@ class _Headings:
                 for index in (index for index, key in enumerate(keys) if key == best):
                     names[index], keys[index] = column, ""
         return names
-
-    @property
-    def _own_keys(self) -> list[str]:
-        return [accepted[0] for accepted in self._keys.values()]
 
     def missing(self, columns: Sequence[str]) -> list[list[str]]:
         return [choice for choice in self._required if not set(choice).intersection(columns)]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from scoring.language.data import language_data
@@ -18,31 +17,20 @@ LONGEST_SENTENCE = 1000
 _QUOTED_NAME = re.compile(r"""(?:[„"“«]|,,)[^\W_][^„“”"«»,.!?]{0,50}(?:\.\w{2,3})?[“”"»]""")
 
 
-@dataclass(frozen=True, slots=True)
 class _ReferringWords:
-    nouns: frozenset[str]
-    acronyms: frozenset[str]
-    kinds: tuple[frozenset[str], ...]
-    pronouns: frozenset[str]
-    feminine: re.Pattern[str]
-    others: frozenset[str]
-    pointers: frozenset[str]
-    speech: frozenset[str]
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "names")["coreference"]
+        self.nouns = in_own_number(data["nouns"], language)
+        self.acronyms = listed(data["acronyms"])
+        self.kinds = [in_own_number(kind, language) for kind in data["kinds"].split()]
+        self.pronouns = listed(data["pronouns"])
+        self.feminine = re.compile(data["feminine"])
+        self.others = declined(data["others"], language, before_noun=True)
+        self.pointers = listed(data["pointers"])
+        self.speech = listed(data["speech"])
 
 
-@cache
-def _words(language: str) -> _ReferringWords:
-    data = language_data(language, "names")["coreference"]
-    return _ReferringWords(
-        nouns=in_own_number(data["nouns"], language),
-        acronyms=listed(data["acronyms"]),
-        kinds=tuple(in_own_number(kind, language) for kind in data["kinds"].split()),
-        pronouns=listed(data["pronouns"]),
-        feminine=re.compile(data["feminine"]),
-        others=declined(data["others"], language, before_noun=True),
-        pointers=listed(data["pointers"]),
-        speech=listed(data["speech"]),
-    )
+_words = cache(_ReferringWords)
 
 
 def coreferences(about: str, own: Sequence[Span], following: Iterable[str], language: str) -> Iterator[Span]:

@@ -1,7 +1,6 @@
 """A language's word lists for names, declined and ready to look up."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
 from scoring.language.data import language_data
@@ -9,31 +8,32 @@ from scoring.language.declension import decline
 from scoring.language.dictionary import common_lemma, proper_lemma
 
 
-@dataclass(frozen=True, slots=True)
 class Vocabulary:
     """The language's names.toml says what each list is for."""
 
-    language: str
-    legal_forms: frozenset[str]
-    countries: frozenset[str]
-    domains: frozenset[str]
-    conjunctions: frozenset[str]
-    prepositions: frozenset[str]
-    governed: frozenset[str]
-    possessives: frozenset[str]
-    descriptors: frozenset[str]
-    name_marks: frozenset[str]
-    abroad: frozenset[str]
-    bases: frozenset[str]
-    name_tails: frozenset[str]
-    generic_heads: frozenset[str]
-    organisations: frozenset[str]
-    places: frozenset[str]
-    given_names: frozenset[str]
-    other_names: frozenset[str]
-    modifier: re.Pattern[str]
-    surname: re.Pattern[str]
-    derived: re.Pattern[str]
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "names")
+        self.language = language
+        self.legal_forms = frozenset(data["legal_forms"].upper().split())
+        self.countries = listed(data["countries"])
+        self.domains = listed(data["domains"])
+        self.conjunctions = listed(data["conjunctions"])
+        self.prepositions = listed(data["prepositions"])
+        self.governed = listed(data["governed"])
+        self.possessives = listed(data["possessives"])
+        self.descriptors = listed(data["descriptors"])
+        self.name_marks = listed(data["name_marks"])
+        self.abroad = listed(data["abroad"])
+        self.bases = listed(data["bases"])
+        self.name_tails = declined(data["name_tails"], language)
+        self.generic_heads = declined(data["generic_heads"], language)
+        self.places = declined(data["places"], language)
+        self.given_names = declined(data["given_names"], language)
+        self.other_names = declined(data["other_names"], language)
+        self.organisations = in_own_number(data["organisations"], language)
+        self.modifier = re.compile(data["modifier"])
+        self.surname = re.compile(data["surname"])
+        self.derived = re.compile(data["derived"])
 
     def is_ordinary(self, word: str) -> bool:
         return common_lemma(word, self.language) is not None or self._is_derived(word.lower())
@@ -64,19 +64,4 @@ def in_own_number(words: str, language: str) -> frozenset[str]:
     return frozenset(form for word in listed(words) for form in decline(word, language).same_number)
 
 
-@cache
-def vocabulary(language: str) -> Vocabulary:
-    data = language_data(language, "names")
-    fixed: tuple[str, ...] = ("countries", "domains", "conjunctions", "prepositions", "governed", "possessives")
-    fixed += ("descriptors", "name_marks", "abroad", "bases")
-    declining = ("name_tails", "generic_heads", "places", "given_names", "other_names")
-    return Vocabulary(
-        language=language,
-        legal_forms=frozenset(data["legal_forms"].upper().split()),
-        organisations=in_own_number(data["organisations"], language),
-        modifier=re.compile(data["modifier"]),
-        surname=re.compile(data["surname"]),
-        derived=re.compile(data["derived"]),
-        **{name: listed(data[name]) for name in fixed},
-        **{name: declined(data[name], language) for name in declining},
-    )
+vocabulary = cache(Vocabulary)

@@ -238,26 +238,17 @@ def _rounds_to(one: str, other: str) -> bool:
     return round(float(exact), len(rough.partition(".")[2])) == float(rough)
 
 
-class _Patterns(NamedTuple):
-    facts: re.Pattern[str]
-    marks: re.Pattern[str]
-    mid_sentence: re.Pattern[str]
-    two_word_name: re.Pattern[str]
-    genitives: tuple[str, ...]
-    ending: re.Pattern[str]
-    no_name: re.Pattern[str]
+class _Patterns:
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "copies")
+        capital = f"[{data['capitals']}]"
+        self.facts = re.compile(rf"{_QUOTED}|\b(\d{{1,15}}(?:[.,]\d{{1,9}})?)\b|\b({capital}\w*)")
+        self.marks = re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*")
+        self.mid_sentence = re.compile(rf"[\w,] $|\b{capital}\. ?$|\($")
+        self.two_word_name = re.compile(rf"\b{capital}\w{{3,}} \w{{3,}}")
+        self.genitives = tuple(data["genitive_endings"])
+        self.ending = re.compile(data["ending"])
+        self.no_name = re.compile(f"{data['outlets']}|{data['legal_forms']}")
 
 
-@cache
-def _patterns(language: str) -> _Patterns:
-    data = language_data(language, "copies")
-    capital = f"[{data['capitals']}]"
-    return _Patterns(
-        facts=re.compile(rf"{_QUOTED}|\b(\d{{1,15}}(?:[.,]\d{{1,9}})?)\b|\b({capital}\w*)"),
-        marks=re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*"),
-        mid_sentence=re.compile(rf"[\w,] $|\b{capital}\. ?$|\($"),
-        two_word_name=re.compile(rf"\b{capital}\w{{3,}} \w{{3,}}"),
-        genitives=tuple(data["genitive_endings"]),
-        ending=re.compile(data["ending"]),
-        no_name=re.compile(f"{data['outlets']}|{data['legal_forms']}"),
-    )
+_patterns = cache(_Patterns)

@@ -154,9 +154,7 @@ _READER: TypeAdapter[Definition] = TypeAdapter(Annotated[Definition, Field(discr
 
 def open_defined(file: Path, context: ToolContext) -> ToneTool:
     try:
-        return _READER.validate_python(tomllib.loads(decode(file.read_bytes()).lstrip("\ufeff"))).open(
-            file.stem, context
-        )
+        return _READER.validate_python(tomllib.loads(decode(file.read_bytes()))).open(file.stem, context)
     except ValidationError as error:
         fault: Text = "; ".join(f"{(*each['loc'], 'kind', 'kind')[1]}: {each['msg']}" for each in error.errors())
     except OSError as error:

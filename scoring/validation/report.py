@@ -99,12 +99,8 @@ def _pairs(tones: dict[str, Floats]) -> Pairs:
 
 def _tool_report(all_cases: Sequence[Case], people: Floats, answers: Answers) -> ToolReport:
     both = np.flatnonzero(~np.isnan(people + answers.tones)).tolist()
-    cases, people, tones, scores = (
-        [all_cases[at] for at in both],
-        people[both],
-        answers.tones[both],
-        answers.scores[both],
-    )
+    cases = [all_cases[at] for at in both]
+    people, tones, scores = people[both], answers.tones[both], answers.scores[both]
     matrix = confusion(people, tones)
     days = np.array([case.day.toordinal() if case.day else 0 for case in cases], dtype=np.int64)
     dated = days > 0

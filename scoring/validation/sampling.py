@@ -5,6 +5,8 @@ from datetime import datetime
 from itertools import islice
 from random import Random
 
+from more_itertools import chunked, map_reduce
+
 from scoring.figures.scope import Scope
 from scoring.language.sentences import split_document
 from scoring.language.text import text_key
@@ -32,9 +34,7 @@ def draw(conn: Connection, unit: Unit, size: int, language: str, who: str, now: 
     # What a figure leaves out by default, except for waiting on a tool.
     left_out = Scope(day_of(now), tool="").left_out & ~UNSCORED
     pool = coding.articles_without(conn, left_out)
-    taken: dict[int | None, set[str]] = {}
-    for item in coding.items(conn, unit, drawn_only=True):
-        taken.setdefault(item.article, set()).add(item.key)
+    taken = map_reduce(coding.items(conn, unit, drawn_only=True), lambda item: item.article, lambda item: item.key, set)
     with conn.transaction():
         drawn = islice(_at_random(conn, unit, pool, taken, language, random), size)
         return sum(coding.add_item(conn, item, who, now) is not None for item in drawn)
@@ -48,8 +48,7 @@ def _at_random(
         turn = [article for article in pool if len(taken.get(article, ())) == fewest]
         random.shuffle(turn)
         spent = set()
-        for start in range(0, len(turn), ARTICLES_AT_ONCE):
-            batch = turn[start : start + ARTICLES_AT_ONCE]
+        for batch in chunked(turn, ARTICLES_AT_ONCE):
             stored = articles.by_ids(conn, batch)
             for article in batch:
                 own = taken.setdefault(article, set())

@@ -34,9 +34,8 @@ def tool_accuracy(conn: Connection, tool: str) -> ToolAccuracy:
             return ToolAccuracy(tool, AccuracySource.TEAM, found, unit)
     benchmark, shown = benchmark_result(tool), tool_versions.shown(conn, tool)
     if benchmark and (shown is None or shown.version == benchmark.version):
-        return ToolAccuracy(
-            tool, AccuracySource.SHIPPED, Agreement(benchmark.alpha, benchmark.low, benchmark.high, benchmark.sentences)
-        )
+        found = Agreement(benchmark.alpha, benchmark.low, benchmark.high, benchmark.sentences)
+        return ToolAccuracy(tool, AccuracySource.SHIPPED, found)
     return ToolAccuracy(tool, AccuracySource.NONE)
 
 

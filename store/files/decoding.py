@@ -12,4 +12,5 @@ def decode(content: bytes) -> str:
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if best is None:
         raise UserError("This file is not text in UTF-8, UTF-16 or Windows-1257. Save it as UTF-8.")
-    return str(best)
+    # A file that was converted twice has a second byte order mark.
+    return str(best).lstrip("\ufeff")

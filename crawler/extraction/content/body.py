@@ -1,8 +1,9 @@
 """Which boxes hold the article: running prose that follows the headline, as against teasers and other boilerplate."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
+
+from more_itertools import map_reduce
 
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
@@ -15,9 +16,7 @@ _PARTS_OF_TEXT = HEADINGS | {"p", "li", "ul", "ol", "blockquote", "span", "stron
 
 def find_body(boilerplate: Boilerplate, description: str) -> list[Box]:
     """The body's containers, in order."""
-    containers: dict[Box, list[Line]] = defaultdict(list)
-    for line in _prose(boilerplate):
-        containers[_container(line, boilerplate)].append(line)
+    containers = map_reduce(_prose(boilerplate), lambda line: _container(line, boilerplate))
     if not containers:
         return []
     comments = comments_start(boilerplate)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain, groupby, pairwise, takewhile
 
+from more_itertools import split_when
+
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Line
@@ -32,12 +34,7 @@ def article_lines(boilerplate: Boilerplate, body: list[Box], description: str) -
 
 def paragraphs(lines: list[Line], language: str) -> list[tuple[Line, str]]:
     """Each with its first line. A table's row is one, and so is a sentence that `<br>` broke."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _runs_on(groups[-1][-1], line):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+    groups = list(split_when(lines, lambda previous, line: not _runs_on(previous, line)))
     texts = (" ".join(_own_words(line, language) for line in group) for group in groups)
     return [(group[0], _PLACEHOLDER.sub("", text)) for group, text in zip(groups, texts, strict=True)]
 
@@ -159,12 +156,8 @@ def _is_subheading(line: Line, following: Line) -> bool:
 
 def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], description: str) -> list[Line]:
     """Prose between the headline and the body. Captions stand there too, so it has to earn its place."""
-    first = body[0].index
-    start = (
-        boilerplate.headline.index + 1
-        if boilerplate.headline and boilerplate.headline.index < first
-        else max(0, first - 8)
-    )
+    first, headline = body[0].index, boilerplate.headline
+    start = headline.index + 1 if headline and headline.index < first else max(0, first - 8)
     opening, rest = words_only(description)[:40], words_only(" ".join(line.text for line in body[:3]))
     lead = []
     for line in boilerplate.layout.lines[start : min(first, start + 150)]:
@@ -173,7 +166,7 @@ def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], descriptio
         own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
         described = len(opening) > 20 and words_only(line.text[:80]).startswith(opening)
         named = any(box.hints & Hint.LEAD for box in own[:3])
-        plain = line.is_prose and boilerplate.headline is not None and start > boilerplate.headline.index
+        plain = line.is_prose and headline is not None and start > headline.index
         if not (described or named or plain) or _is_dateline(line, boilerplate.layout.language):
             continue
         # What both its name and the description call the lead is one, wherever it stands.

@@ -95,14 +95,11 @@ def _is_own(line: Line, boilerplate: Boilerplate, container: Box) -> bool:
 
 def _is_byline_of_links(box: Box, boilerplate: Boilerplate, container: Box) -> bool:
     """Links to an author or to tags look like a teaser's title, but stand alone, right under the headline."""
-    if (
-        boilerplate.headline is None
-        or not boilerplate.headline.index < box.start < container.end
-        or box.hints & Hint.JUNK
-    ):
+    headline = boilerplate.headline
+    if headline is None or not headline.index < box.start < container.end or box.hints & Hint.JUNK:
         return False
     plain = not any(line.is_prose or line.box.tag in HEADINGS for line in boilerplate.layout.within(box))
-    return plain and box.start - boilerplate.headline.index < 5 and boilerplate.titles_linked(box.start, box.end) < 3
+    return plain and box.start - headline.index < 5 and boilerplate.titles_linked(box.start, box.end) < 3
 
 
 def _is_label(line: Line, box: Box) -> bool:

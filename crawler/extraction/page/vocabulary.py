@@ -1,19 +1,14 @@
 """A language's words for the things around an article, compiled once."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 
 from scoring.language.data import language_data
 
 
-def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)")
-
-
 @cache
 def phrases(language: str, topic: str) -> re.Pattern[str]:
-    return any_of(language_data(language, "pages")[topic])
+    return re.compile("|".join(f"(?:{pattern})" for pattern in language_data(language, "pages")[topic]) or "(?!)")
 
 
 def is_written_in(language: str, text: str) -> bool:

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from more_itertools import chunked
+
 from scoring.tone.fingerprints import computed_once, fingerprint
 from scoring.tone.model.hub import ModelOptions
 from scoring.tone.parsing import named_tone
@@ -45,8 +47,7 @@ class ClassifierTool:
         _ = self._loaded
         texts = sorted({passage.text for passage in passages if passage.text.strip()}, key=lambda t: (len(t), t))
         predictions: dict[str, Prediction] = {}
-        for start in range(0, len(texts), BATCH):
-            batch = texts[start : start + BATCH]
+        for batch in chunked(texts, BATCH):
             predictions.update(zip(batch, self._classify(batch), strict=True))
         return [predictions.get(passage.text, Prediction(Tone.NEUTRAL, 0.0)) for passage in passages]
 
@@ -73,7 +74,7 @@ class ClassifierTool:
         from scoring.tone.model.hardware import claim_hardware
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        hardware = claim_hardware()
+        hardware, name = claim_hardware(), self._checkpoint.model
         try:
             source, how = self._source()
             tones = self._tones(AutoConfig.from_pretrained(source, **how).id2label)
@@ -86,17 +87,15 @@ class ClassifierTool:
         except Exception as error:  # Loading lets through the errors of half a dozen libraries.
             reason = str(error).partition("\n")[0]
             raise ToolUnavailable(
-                "The model {model} could not be loaded: {reason}", model=self._checkpoint.model, reason=reason
+                "The model {model} could not be loaded: {reason}", model=name, reason=reason
             ) from error
         if report["missing_keys"]:
             raise ToolUnavailable(
-                "The model {model} has no trained classifier head, so its answers would be random.",
-                model=self._checkpoint.model,
+                "The model {model} has no trained classifier head, so its answers would be random.", model=name
             )
         if len(tokenizer) <= len(tokenizer.all_special_tokens):
             raise ToolUnavailable(
-                "The model {model} has no tokenizer. Save the tokenizer into the same folder.",
-                model=self._checkpoint.model,
+                "The model {model} has no tokenizer. Save the tokenizer into the same folder.", model=name
             )
         return tokenizer, model.to(hardware.device).eval(), tones
 
@@ -113,7 +112,7 @@ class ClassifierTool:
             return Path(file).parent.name
 
         if Path(model).expanduser().is_absolute() or model.startswith("."):
-            raise ToolUnavailable("The model {model} is not a folder with a config.json.", model=self._checkpoint.model)
+            raise ToolUnavailable("The model {model} is not a folder with a config.json.", model=model)
         commit = computed_once(self._pinned_folder, self.version, latest)
         return model, {"revision": commit, "local_files_only": offline, "trust_remote_code": False}
 

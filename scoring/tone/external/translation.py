@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
+from more_itertools import constrained_batches
 
 from scoring.tone.tool import ToolUnavailable
 from store.errors import Message, UserError
@@ -36,7 +37,7 @@ class Translator:
         try:
             with translations.opened(self.cache_file) as conn:
                 english = translations.known(conn, self.language, texts)
-                for batch in _batches([text for text in texts if text not in english]):
+                for batch in _batches(text for text in texts if text not in english):
                     translations.save(conn, self.language, self._translate_batch(conn, batch))
                 # Read again: if another process translated a text first, its translation is the one that lasts.
                 return translations.known(conn, self.language, texts)
@@ -45,7 +46,7 @@ class Translator:
                 "The translation cache {ledger} cannot be used: {error}.", ledger=self.cache_file, error=error
             ) from None
 
-    def _translate_batch(self, conn: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
+    def _translate_batch(self, conn: sqlite3.Connection, texts: Sequence[str]) -> dict[str, str]:
         month, characters = f"{self.clock():%Y-%m}", sum(map(len, texts))
         if not translations.reserve(conn, month, characters, self.monthly_characters):
             raise ToolUnavailable(
@@ -64,7 +65,7 @@ class Translator:
             translations.refund(conn, month, characters)
         return self._read(response, texts)
 
-    def _post(self, texts: list[str]) -> httpx.Response:
+    def _post(self, texts: Sequence[str]) -> httpx.Response:
         return httpx.post(
             self.url,
             json={"q": texts, "source": self.language, "target": "en", "format": "text"},
@@ -74,7 +75,7 @@ class Translator:
             timeout=60,
         )
 
-    def _read(self, response: httpx.Response, texts: list[str]) -> dict[str, str]:
+    def _read(self, response: httpx.Response, texts: Sequence[str]) -> dict[str, str]:
         try:
             if response.is_success:
                 english = [each["translatedText"].strip() for each in response.json()["data"]["translations"]]
@@ -87,15 +88,5 @@ class Translator:
         )
 
 
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        own = len(json.dumps(text))
-        if len(batch) == MOST_STRINGS or (batch and size + own > MOST_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += own
-    if batch:
-        yield batch
+def _batches(texts: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    return constrained_batches(texts, MOST_BYTES, MOST_STRINGS, lambda text: len(json.dumps(text)), strict=False)

@@ -18,7 +18,7 @@ LIWC_NEGATIVE = ("tone_neg", "negemo", "emo_neg")
 
 
 def read_lines(file: Path) -> list[str]:
-    return [line.strip() for line in decode(file.read_bytes()).lstrip("\ufeff").splitlines() if line.strip()]
+    return [line.strip() for line in decode(file.read_bytes()).splitlines() if line.strip()]
 
 
 def read_signs(file: Path, language: str) -> list[Entry]:

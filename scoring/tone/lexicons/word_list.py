@@ -1,11 +1,13 @@
 """Finding a dictionary's entries in a sentence. An entry is a word or a phrase, and `*` stands for any letters."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
+
+from more_itertools import map_reduce
 
 from scoring.language.text import WORD_WITH_UNDERSCORES, composed
 
@@ -30,17 +32,12 @@ class WordList:
     """The most specific entry wins, so one worth 0 is an exception to a wildcard. A repeated one has its mean."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        values = defaultdict(list)
-        for entry, value in entries:
-            if (words := tuple(dictionary_words(entry, _WORD_WITH_WILDCARDS))) and all(
-                word.strip("*") for word in words
-            ):
-                values[words].append(value)
-        self.values = {words: fmean(found) for words, found in sorted(values.items())}
-        self._by_start: dict[str, list[tuple[str, ...]]] = {}
-        for words in self.values:
-            letters, wildcard, _ = words[0].partition("*")
-            self._by_start.setdefault(letters + wildcard, []).append(words)
+        phrases = ((tuple(dictionary_words(entry, _WORD_WITH_WILDCARDS)), value) for entry, value in entries)
+        means = map_reduce(phrases, itemgetter(0), itemgetter(1), fmean)
+        self.values = {
+            words: means[words] for words in sorted(means) if words and all(word.strip("*") for word in words)
+        }
+        self._by_start = map_reduce(self.values, lambda words: "".join(words[0].partition("*")[:2]))
         self._stem_lengths = sorted({len(start) - 1 for start in self._by_start if start.endswith("*")})
 
     def find(self, words: Sequence[str]) -> Iterator[WordMatch]:

@@ -89,9 +89,9 @@ def read_rules(tool_name: str, folder: Path = FOLDER) -> Rules:
     return RULES.validate_json((folder / RULES_FILE).read_bytes())[tool_name]
 
 
-def benchmark_result(tool_name: str, test_set: str = NEWS) -> BenchmarkResult | None:
-    """None for a tool that is not built in. The Lithuanian test sets are model-labelled."""
-    return FIGURES.validate_json((FOLDER / FIGURES_FILE).read_bytes()).get(tool_name, {}).get(test_set)
+def benchmark_result(tool_name: str) -> BenchmarkResult | None:
+    """On the Lithuanian news, which is model-labelled. None for a tool that is not built in."""
+    return FIGURES.validate_json((FOLDER / FIGURES_FILE).read_bytes()).get(tool_name, {}).get(NEWS)
 
 
 @cache

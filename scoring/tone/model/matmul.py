@@ -23,7 +23,7 @@ def matmul_for(weight: Tensor, bias: Tensor | None) -> Dense:
 
 
 def to_int8(weight: Tensor, bias: Tensor, centre: Tensor, spread: Tensor) -> dict[str, Tensor]:
-    """The arguments of `int8_multiplier`.
+    """The arguments of `int8_matmul_for`.
 
     A few of a transformer's inputs are far larger than the rest, and would use up the 256 levels. So each input's usual
     `centre` moves into the bias, and its usual `spread` is shared evenly with its weights (SmoothQuant).

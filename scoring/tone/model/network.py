@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import torch
+from more_itertools import constrained_batches, map_reduce
 from torch import Tensor
 
 from scoring.tone.model.conversion import Converter, Weights
@@ -14,17 +15,8 @@ from scoring.tone.model.tokens import Tokens
 BATCH_TOKENS = 512
 
 
-def batches(sentences: Iterable[Tokens], budget: int) -> Iterator[list[Tokens]]:
-    batch: list[Tokens] = []
-    size = 0
-    for sentence in sentences:
-        if batch and size + len(sentence.ids) > budget:
-            yield batch
-            batch, size = [], 0
-        batch.append(sentence)
-        size += len(sentence.ids)
-    if batch:
-        yield batch
+def batches(sentences: Iterable[Tokens]) -> Iterator[tuple[Tokens, ...]]:
+    return constrained_batches(sentences, BATCH_TOKENS, get_len=lambda sentence: len(sentence.ids), strict=False)
 
 
 def is_head(weight_name: str) -> bool:
@@ -57,10 +49,8 @@ class AdaptedModel:
 
     def probabilities(self, sentences: Iterable[Tokens]) -> dict[Tokens, Tensor]:
         """Of the tone toward a sentence's company, or with none its own. The same words are read only once."""
-        asked: dict[tuple[int, ...], list[Tokens]] = {}
-        for sentence in dict.fromkeys(sentences):
-            asked.setdefault(sentence.ids, []).append(sentence)
-        distinct = batches((asked[ids][0] for ids in sorted(asked, key=len)), BATCH_TOKENS)
+        asked = map_reduce(dict.fromkeys(sentences), lambda sentence: sentence.ids)
+        distinct = batches(asked[ids][0] for ids in sorted(asked, key=len))
         answers = self._threads.map(lambda batch: self._read(batch, asked), distinct)
         return {sentence: odds for answer in answers for sentence, odds in answer.items()}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scoring.tone.model import manifest
@@ -17,18 +16,17 @@ if TYPE_CHECKING:
 class TrainedTool:
     reads_target = True
 
-    def __init__(self, name: str, options: ModelOptions, weights: Path = manifest.FOLDER) -> None:
+    def __init__(self, name: str, options: ModelOptions) -> None:
         self.name = name
         self._options = options
-        self._weights = weights
-        self._rules = manifest.read_rules(name, weights)
-        self.version = f"{manifest.INFERENCE_VERSION}-{manifest.weights_fingerprint(name, weights)}"
+        self._rules = manifest.read_rules(name)
+        self.version = f"{manifest.INFERENCE_VERSION}-{manifest.weights_fingerprint(name)}"
 
     @cached_property
     def _cascade(self) -> "Cascade":
         from scoring.tone.model.cascade import Cascade
 
-        return Cascade(self._weights, self._options)
+        return Cascade(manifest.FOLDER, self._options)
 
     def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         return self._cascade.predict(passages, self._rules)

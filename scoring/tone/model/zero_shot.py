@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from more_itertools import chunked
+
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.model.tokens import WINDOW, even_parts
 from scoring.tone.tool import Passage
@@ -37,10 +39,8 @@ class ZeroShotTool:
         folder = MODEL.locate(self._options)
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         hardware = claim_hardware()
-        model = (
-            AutoModelForSequenceClassification.from_pretrained(folder, dtype=hardware.dtype).to(hardware.device).eval()
-        )
-        return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model
+        model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=hardware.dtype)
+        return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), model.to(hardware.device).eval()
 
     def predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         tokenizer, _ = self._loaded
@@ -50,8 +50,7 @@ class ZeroShotTool:
         }
         distinct = sorted({window for parts in windows.values() for window in parts}, key=lambda ids: (len(ids), ids))
         scores: dict[tuple[int, ...], float] = {}
-        for start in range(0, len(distinct), BATCH):
-            batch = distinct[start : start + BATCH]
+        for batch in chunked(distinct, BATCH):
             positive, negative = (self._entailment(batch, hypothesis) for hypothesis in HYPOTHESES)
             scores.update(zip(batch, (positive - negative).tolist(), strict=True))
         strongest = (max((scores[ids] for ids in windows[p.text]), key=abs, default=0.0) for p in passages)
