@@ -23,7 +23,8 @@ from store.records import Tone
 from store.review import coding
 from store.review.coding import Unit
 from store.review.corrections import Correction, CorrectionKind, Signature
-from store.scoring import tones, tool_versions
+from store.scoring import tool_versions
+from store.scoring.tasks import Stage
 from tests.invented_news import NOW, SCOPE, Keywords, article, process, publish, track
 from tests.scoring.validation.coverage import code_a_sample, cover
 
@@ -82,8 +83,8 @@ def test_a_built_in_tool_shows_its_benchmark_until_the_team_has_coded(conn):
 
 
 def test_the_benchmark_is_not_given_to_another_versions_tones(conn):
-    tones.register(conn, "default", "earlier", reads_target=True)
-    tones.register(conn, "default", benchmark_result("default").version, reads_target=True)
+    tool_versions.register(conn, Stage.TONE, "default", "earlier", reads_target=True)
+    tool_versions.register(conn, Stage.TONE, "default", benchmark_result("default").version, reads_target=True)
     assert tool_accuracy(conn, "default").basis is AccuracySource.NONE
     tool_versions.switch(conn, tool_versions.rescoring(conn, "default"))
     assert tool_accuracy(conn, "default").basis is AccuracySource.SHIPPED
