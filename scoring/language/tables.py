@@ -1,7 +1,6 @@
 """The one reader of users' tables: finds the headings, names the columns and numbers the rows as Excel does."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scoring.language.data import language_data
+from scoring.language.text import UNSTORABLE, unaccented
 from store.errors import Message, UserError
 from store.files.cells import LONGEST_CELL, MEGABYTE, Cell, Grid, csv_grid, json_records, sheet_grids
 from store.files.decoding import decode
@@ -21,7 +21,6 @@ FAULTS_LISTED = 50
 # A table of one column shows no separator. Lithuanian Excel leaves the comma of "Maxima LT, UAB" unquoted there.
 _SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[;,]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 Parsed = TypeVar("Parsed")
 
@@ -89,19 +88,15 @@ def read_table(
             return _from_grids(source.name, sheet_grids(content), headings)
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise UserError("this is an old XLS workbook, or one with a password. Save it as XLSX without one.")
-        text = decode(content).lstrip("\ufeff")
+        text = decode(content)
         if re.match(r"\s*\{", text) or source.name.lower().endswith((".jsonl", ".ndjson", ".json")):
             return _from_json(source.name, text, headings)
         hint = _SEPARATOR_HINT.match(text)
         separators = hint[1] if hint and hint[1] != '"' else _SEPARATORS
         text = text[hint.end() :] if hint else text
-        return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, rivals=True)
+        return _from_grids(source.name, (csv_grid(text, separator) for separator in separators), headings, is_csv=True)
     except UserError as error:
         raise UserError("{file}: {error}", file=source.name, error=error) from None
-
-
-def unaccented(text: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 
 def _content(source: Path | Upload) -> bytes:
@@ -122,7 +117,7 @@ def _text(cell: Cell, between: str = "|") -> str:
         cell = between.join(cell)
     elif isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return _UNSTORABLE.sub("", str(cell)).strip()
+    return UNSTORABLE.sub("", str(cell)).strip()
 
 
 class _Headings:
@@ -133,6 +128,7 @@ class _Headings:
         self._keys = {
             column: [self._key(name) for name in (column, *synonyms.get(column, ()))] for column in self.wanted
         }
+        self._own_keys = {accepted[0] for accepted in self._keys.values()}
 
     @staticmethod
     def _key(heading: str) -> str:
@@ -148,10 +144,6 @@ class _Headings:
                 for index in (index for index, key in enumerate(keys) if key == best):
                     names[index], keys[index] = column, ""
         return names
-
-    @property
-    def _own_keys(self) -> list[str]:
-        return [accepted[0] for accepted in self._keys.values()]
 
     def missing(self, columns: Sequence[str]) -> list[list[str]]:
         return [choice for choice in self._required if not set(choice).intersection(columns)]
@@ -172,8 +164,8 @@ class _Headings:
                 raise UserError("two columns are headed {column}. Remove or rename one.", column=column)
 
 
-def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: bool = False) -> InputTable:
-    """Of sheets, the first that has the columns; of `rivals`, readings of one file, the one that finds most."""
+def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, is_csv: bool = False) -> InputTable:
+    """Of sheets, the first that has the columns. A CSV file has a grid for each separator, and the best fit wins."""
     best: tuple[tuple[int, ...], int, list[Cell], Grid] | None = None
     for grid in grids:
         top, rest = _top_of(grid)
@@ -183,7 +175,7 @@ def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: b
             fit = (*headings.fit(columns), min(2, sum(map(bool, columns))))
             if best is None or fit > best[0]:
                 best = fit, index + 1, cells, chain(top[index + 1 :], rest)
-        if best and not rivals and not headings.missing(headings.columns(best[2])):
+        if best and not is_csv and not headings.missing(headings.columns(best[2])):
             break
     _, heading_number, heading_row, rows = best or ((), 0, [], iter(()))
     headings.check(headings.columns(heading_row))
@@ -194,7 +186,7 @@ def _from_grids(name: str, grids: Iterator[Grid], headings: _Headings, rivals: b
         for number, cells in enumerate(rows, heading_number + 1)
         if any(map(_is_filled, cells)) and cells != heading_row
     )
-    return InputTable(name, tuple(filter(None, columns)), (_row(*row, columns, rivals) for row in numbered))
+    return InputTable(name, tuple(filter(None, columns)), (_row(*row, columns, is_csv) for row in numbered))
 
 
 def _top_of(grid: Grid) -> tuple[list[list[Cell]], Grid]:
@@ -225,8 +217,8 @@ def _is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or (bool(cell) and not cell.isspace())
 
 
-def _row(number: int, cells: list[Cell], columns: list[str], is_text: bool) -> Row:
-    if is_text and any(map(_is_filled, cells[len(columns) :])):
+def _row(number: int, cells: list[Cell], columns: list[str], is_csv: bool) -> Row:
+    if is_csv and any(map(_is_filled, cells[len(columns) :])):
         fault = Message(
             "it has {cells} cells under {headings} headings. Quote any cell that holds the separator.",
             cells=len(cells),

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from scoring.language.data import language_data
 from scoring.language.declension import endings, looks_genitive
 from scoring.language.dictionary import is_finite_verb, proper_lemma
-from scoring.language.words import WORD
+from scoring.language.text import WORD
 from scoring.mentions.vocabulary import declined, in_own_number, listed, vocabulary
 from store.records import Span
 
@@ -18,31 +17,20 @@ LONGEST_SENTENCE = 1000
 _QUOTED_NAME = re.compile(r"""(?:[„"“«]|,,)[^\W_][^„“”"«»,.!?]{0,50}(?:\.\w{2,3})?[“”"»]""")
 
 
-@dataclass(frozen=True, slots=True)
-class _Words:
-    nouns: frozenset[str]
-    acronyms: frozenset[str]
-    kinds: tuple[frozenset[str], ...]
-    pronouns: frozenset[str]
-    feminine: re.Pattern[str]
-    others: frozenset[str]
-    pointers: frozenset[str]
-    speech: frozenset[str]
+class _ReferringWords:
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "names")["coreference"]
+        self.nouns = in_own_number(data["nouns"], language)
+        self.acronyms = listed(data["acronyms"])
+        self.kinds = [in_own_number(kind, language) for kind in data["kinds"].split()]
+        self.pronouns = listed(data["pronouns"])
+        self.feminine = re.compile(data["feminine"])
+        self.others = declined(data["others"], language, before_noun=True)
+        self.pointers = listed(data["pointers"])
+        self.speech = listed(data["speech"])
 
 
-@cache
-def _words(language: str) -> _Words:
-    data = language_data(language, "names")["carry_on"]
-    return _Words(
-        nouns=in_own_number(data["nouns"], language),
-        acronyms=listed(data["acronyms"]),
-        kinds=tuple(in_own_number(kind, language) for kind in data["kinds"].split()),
-        pronouns=listed(data["pronouns"]),
-        feminine=re.compile(data["feminine"]),
-        others=declined(data["others"], language, before_noun=True),
-        pointers=listed(data["pointers"]),
-        speech=listed(data["speech"]),
-    )
+_words = cache(_ReferringWords)
 
 
 def coreferences(about: str, own: Sequence[Span], following: Iterable[str], language: str) -> Iterator[Span]:
@@ -55,7 +43,7 @@ def coreferences(about: str, own: Sequence[Span], following: Iterable[str], lang
             return
         word = referring_noun(sentence, nouns, language)
         if index == 0:
-            word = word or _carrying_pronoun(sentence, about, own[0], language)
+            word = word or _referring_pronoun(sentence, about, own[0], language)
         if not word or _names_another(sentence, (), language) or (index == 0 and _names_another(about, own, language)):
             return
         yield word
@@ -122,7 +110,7 @@ def referring_noun(sentence: str, nouns: frozenset[str], language: str) -> Span 
     return None
 
 
-def _carrying_pronoun(sentence: str, before: str, name: Span, language: str) -> Span | None:
+def _referring_pronoun(sentence: str, before: str, name: Span, language: str) -> Span | None:
     """A pronoun that opens a sentence, when the one `before` has the company as its subject and names nobody else."""
     words, first = _words(language), WORD.match(sentence)
     if not first or first[0].lower() not in words.pronouns:

@@ -12,6 +12,7 @@ from rensa import RMinHash
 
 from scoring.language.data import language_data
 from scoring.language.dictionary import common_lemma, is_finite_verb
+from scoring.language.text import WORD_WITH_UNDERSCORES, lower_words, words_only
 
 SHARE_OF_SHORTER = 0.5
 # In a text of fewer triples than this, a few changed words spoil many of them, and stock sentences can supply most.
@@ -26,7 +27,6 @@ NUMBERS_PER_CORRECTION = 8
 # A copy is usually trimmed from the end, so its opening has bands of its own.
 _BANDS, _OPENING_BANDS, _OPENING_WORDS = 12, 6, 70
 _SEED = 1
-_WORD = re.compile(r"\w+")
 _QUOTED = r'[„“"«](\w[^\s„“”"«»,!?]{0,30}(?: [^\s„“”"«»,!?]{1,30}){0,3})[“”"»]'
 
 
@@ -52,11 +52,11 @@ class Wording:
 
     @cached_property
     def words(self) -> list[str]:
-        return _WORD.findall(self.text.lower())
+        return lower_words(self.text)
 
     @cached_property
     def title_words(self) -> list[str]:
-        return _WORD.findall(self.title.lower())
+        return lower_words(self.title)
 
     @cached_property
     def triples(self) -> list[str]:
@@ -87,14 +87,14 @@ class Wording:
     @cached_property
     def facts(self) -> list[Fact]:
         patterns = _patterns(self.language)
-        titled = {patterns.ending.sub("", word) for word in _WORD.findall(self.title)}
+        titled = {patterns.ending.sub("", word) for word in WORD_WITH_UNDERSCORES.findall(self.title)}
         # A stub may be cut in the middle of a name.
         cut = len(self.text.rstrip(" .…")) if self.text.endswith(("...", "…")) else len(self.text)
         facts = []
         for match in patterns.facts.finditer(self.text):
             quoted, number, word = match.groups()
             if quoted or match.end() < cut:
-                value = number.replace(",", ".") if number else _bare(quoted or word)
+                value = number.replace(",", ".") if number else words_only(quoted or word)
                 before = self.text[max(0, match.start() - 4) : match.start()]
                 opens_sentence = word and word.istitle() and not patterns.mid_sentence.search(before)
                 certain = not opens_sentence or patterns.ending.sub("", word) in titled
@@ -107,9 +107,9 @@ class Wording:
         for name in patterns.two_word_name.findall(self.title):
             start, (first, second) = self.text.find(name), name.split()
             if start >= 0 and (first.endswith(patterns.genitives) or not is_finite_verb(second, self.language)):
-                yield Fact(_bare(name), start, start + len(name), True)
+                yield Fact(words_only(name), start, start + len(name), True)
         for match in re.finditer(_QUOTED, self.title):
-            stems = [patterns.ending.sub("", word) for word in _WORD.findall(match[1].lower())]
+            stems = [patterns.ending.sub("", word) for word in lower_words(match[1])]
             if not any(word.startswith(stems[0]) for word in self.words):
                 yield Fact(" ".join(stems), offset + match.start(), offset + match.end(), True)
 
@@ -130,8 +130,8 @@ class Wording:
 
     def places(self, fact: Fact) -> set[tuple[str, ...]]:
         """The words before it, after it and around it."""
-        before = ["", "", *_WORD.findall(self.document[max(0, fact.start - 60) : fact.start].lower())][-2:]
-        after = [*_WORD.findall(self.document[fact.end : fact.end + 60].lower()), "", ""][:2]
+        before = ["", "", *lower_words(self.document[max(0, fact.start - 60) : fact.start])][-2:]
+        after = [*lower_words(self.document[fact.end : fact.end + 60]), "", ""][:2]
         places = {("before", *before), ("after", *after), ("around", before[1], after[0])}
         return {place for place in places if any(place[1:]) or place[0] == "before"}
 
@@ -160,7 +160,7 @@ def _opens_in(one: Wording, other: Wording) -> bool:
     return sum(triple in other.triple_set for triple in opening) >= SHARE_OF_OPENING * len(opening)
 
 
-class _Passage(NamedTuple):
+class _OwnWords(NamedTuple):
     """Words that the other text lacks in any form."""
 
     after: tuple[str, ...]
@@ -171,14 +171,14 @@ class _Passage(NamedTuple):
 
 def _news_differ(one: Wording, other: Wording) -> bool:
     """Short articles on one company can be mostly its stock sentences, around a few words of news."""
-    mine, theirs = list(_own_passages(one, other)), list(_own_passages(other, one))
-    if any(passage.is_news for passage in mine) and any(passage.is_news for passage in theirs):
+    mine, theirs = list(_own_words(one, other)), list(_own_words(other, one))
+    if any(part.is_news for part in mine) and any(part.is_news for part in theirs):
         return True
-    replaced = {passage.after for passage in mine} & {passage.after for passage in theirs}
-    return any(passage.is_news and passage.size >= 3 and passage.after in replaced for passage in mine + theirs)
+    replaced = {part.after for part in mine} & {part.after for part in theirs}
+    return any(part.is_news and part.size >= 3 and part.after in replaced for part in mine + theirs)
 
 
-def _own_passages(one: Wording, other: Wording) -> Iterator[_Passage]:
+def _own_words(one: Wording, other: Wording) -> Iterator[_OwnWords]:
     starts = (start for start, triple in enumerate(one.triples) if triple in other.triple_set)
     copied = {start + step for start in starts for step in range(3)}
     said, titled = _stems([*other.words, *other.title_words]), _stems(one.title_words)
@@ -190,7 +190,7 @@ def _own_passages(one: Wording, other: Wording) -> Iterator[_Passage]:
         if len(new) >= max(2, 0.7 * len(stems)):
             in_title = len(new & titled)
             is_news = in_title >= 2 or (in_title > 0 and len(new) >= 3) or (start < 15 and len(new) >= 4)
-            yield _Passage(tuple(one.words[max(0, start - 2) : start]), len(new), is_news)
+            yield _OwnWords(tuple(one.words[max(0, start - 2) : start]), len(new), is_news)
 
 
 def _stems(words: Iterable[str]) -> set[str]:
@@ -238,30 +238,17 @@ def _rounds_to(one: str, other: str) -> bool:
     return round(float(exact), len(rough.partition(".")[2])) == float(rough)
 
 
-def _bare(text: str) -> str:
-    return " ".join(_WORD.findall(text.lower()))
+class _Patterns:
+    def __init__(self, language: str) -> None:
+        data = language_data(language, "copies")
+        capital = f"[{data['capitals']}]"
+        self.facts = re.compile(rf"{_QUOTED}|\b(\d{{1,15}}(?:[.,]\d{{1,9}})?)\b|\b({capital}\w*)")
+        self.marks = re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*")
+        self.mid_sentence = re.compile(rf"[\w,] $|\b{capital}\. ?$|\($")
+        self.two_word_name = re.compile(rf"\b{capital}\w{{3,}} \w{{3,}}")
+        self.genitives = tuple(data["genitive_endings"])
+        self.ending = re.compile(data["ending"])
+        self.no_name = re.compile(f"{data['outlets']}|{data['legal_forms']}")
 
 
-class _Patterns(NamedTuple):
-    facts: re.Pattern[str]
-    marks: re.Pattern[str]
-    mid_sentence: re.Pattern[str]
-    two_word_name: re.Pattern[str]
-    genitives: tuple[str, ...]
-    ending: re.Pattern[str]
-    no_name: re.Pattern[str]
-
-
-@cache
-def _patterns(language: str) -> _Patterns:
-    data = language_data(language, "copies")
-    capital = f"[{data['capitals']}]"
-    return _Patterns(
-        facts=re.compile(rf"{_QUOTED}|\b(\d{{1,15}}(?:[.,]\d{{1,9}})?)\b|\b({capital}\w*)"),
-        marks=re.compile(rf"[{data['capitals']}0-9](?<![.!?][ \n].)\w*"),
-        mid_sentence=re.compile(rf"[\w,] $|\b{capital}\. ?$|\($"),
-        two_word_name=re.compile(rf"\b{capital}\w{{3,}} \w{{3,}}"),
-        genitives=tuple(data["genitive_endings"]),
-        ending=re.compile(data["ending"]),
-        no_name=re.compile(f"{data['outlets']}|{data['legal_forms']}"),
-    )
+_patterns = cache(_Patterns)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from scoring.language.data import language_data
 from scoring.language.dates import read_moment
 from scoring.language.sentences import split
 from scoring.language.tables import InputTable, Row, Upload, read_table
-from scoring.language.text import normalised
+from scoring.language.text import composed, normalised
 from scoring.mentions import target_spans
-from scoring.tone.labels import plain, read_score, read_tone
+from scoring.tone.parsing import cell_key, read_score, read_tone
 from scoring.tone.scales import are_labels
 from scoring.tone.tool import Passage
 from scoring.validation.study import Case, Study
@@ -89,7 +88,7 @@ def _open(source: Path | Upload, language: str) -> tuple[InputTable, str]:
 def _is_summary(row: Row, language: str) -> bool:
     """A spreadsheet's row of totals would pass for an item, and its sums would bend every z-score."""
     first = next(filter(None, map(row.text, row.cells)), "")
-    return plain(first) in map(plain, language_data(language, "coding")["summaries"])
+    return cell_key(first) in map(cell_key, language_data(language, "coding")["summaries"])
 
 
 def _holds_answers(rows: Sequence[Row], column: str, language: str) -> bool:
@@ -115,7 +114,7 @@ class _Reader:
 
     def take(self, row: Row) -> None:
         day = day_of(read_moment(row.cells["date"], self.language)) if row.text("date") else None
-        text, id_, coder, unit, target = (normalize("NFC", row.text(name)) for name in DETAILS if name != "date")
+        text, id_, coder, unit, target = (composed(row.text(name)) for name in DETAILS if name != "date")
         unit, id_ = read_unit(unit, self.language), id_.removesuffix(".0")
         key = (coder and (id_ or normalised(text))) or row.number, unit, target
         case = self.cases.get(key, Case(id_ or f"row {row.number}", {}, text, unit, day, target))
@@ -140,7 +139,7 @@ class _Reader:
 def read_unit(cell: str, language: str) -> str:
     """One of `Unit`, or as it is written."""
     units = language_data(language, "coding")["units"]
-    return cell and next((unit for unit, words in units.items() if plain(cell) in map(plain, words)), cell)
+    return cell and next((unit for unit, words in units.items() if cell_key(cell) in map(cell_key, words)), cell)
 
 
 def is_article(case: Case) -> bool:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain, groupby, pairwise, takewhile
 
-from crawler.extraction.content.times import read_time
+from more_itertools import split_when
+
 from crawler.extraction.page.boilerplate import Boilerplate
 from crawler.extraction.page.class_hints import Hint
 from crawler.extraction.page.layout import HEADINGS, Box, Line
-from crawler.extraction.page.vocabulary import bare, phrases, words
+from crawler.extraction.page.vocabulary import phrases
+from scoring.language.dates import find_moment
 from scoring.language.sentences import LONGEST_FOOTER, is_footer, split
+from scoring.language.text import lower_words, words_only
 
 _CODE = re.compile(r'\s*[{\[]+\s*"|.*\bfunction\s*\(')
 _PLACEHOLDER = re.compile(r"\[\[[^\[\]]{1,80}\]\]|\[/?(?:caption|gallery|embed|vc_)[^\[\]]{0,200}\]")
@@ -31,12 +34,7 @@ def article_lines(boilerplate: Boilerplate, body: list[Box], description: str) -
 
 def paragraphs(lines: list[Line], language: str) -> list[tuple[Line, str]]:
     """Each with its first line. A table's row is one, and so is a sentence that `<br>` broke."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _runs_on(groups[-1][-1], line):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+    groups = list(split_when(lines, lambda previous, line: not _runs_on(previous, line)))
     texts = (" ".join(_own_words(line, language) for line in group) for group in groups)
     return [(group[0], _PLACEHOLDER.sub("", text)) for group, text in zip(groups, texts, strict=True)]
 
@@ -61,7 +59,7 @@ def _is_text(line: Line, container: Box, boilerplate: Boilerplate) -> bool:
         return False
     language, lower = boilerplate.layout.language, line.text.lower()
     inner = list(takewhile(lambda box: box is not container and box.end - box.start < 6, line.box.upwards()))
-    if len(lower) < 150 and any(box.role & Hint.BYLINE for box in inner):
+    if len(lower) < 150 and any(box.hints & Hint.BYLINE for box in inner):
         return False
     if len(lower) < 300 and phrases(language, "captions").search(lower):
         return False
@@ -100,7 +98,7 @@ def _before_the_end(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     comments, paywall = (phrases(boilerplate.layout.language, topic) for topic in ("comments", "paywall"))
     for line in boilerplate.layout.lines[first.index + 1 : lines[-1].index + 1] if first else ():
         lower = line.text.lower() if len(line.text) < 200 else ""
-        is_wall = paywall.search(lower) and not any(box.role & Hint.HIDDEN for box in line.box.upwards())
+        is_wall = paywall.search(lower) and not any(box.hints & Hint.HIDDEN for box in line.box.upwards())
         if is_wall or (line.box.tag in HEADINGS and not line.linked and comments.match(lower)):
             return [kept for kept in lines if kept.index < line.index]
     return lines
@@ -115,7 +113,7 @@ def _trimmed(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
     typed = (run for run in runs if len(run) > 3 and (run[0].box.tag == "p" or run[0].box is run[-1].box))
     listed = {line.index for run in typed for line in run}
 
-    def is_furniture(line: Line) -> bool:
+    def is_boilerplate(line: Line) -> bool:
         if credits.fullmatch(line.text.lower()) or _is_dateline(line, boilerplate.layout.language):
             return True
         if len(line.text) < 45 and line.text.endswith(":"):
@@ -123,7 +121,7 @@ def _trimmed(lines: list[Line], boilerplate: Boilerplate) -> list[Line]:
         is_item = line.index > first_prose and (line.index in listed or _is_item(line, lines[0]))
         return not (line.ends_sentence or line.is_prose or len(line.text) >= 70 or is_item)
 
-    kept = [index for index, line in enumerate(lines) if not is_furniture(line)]
+    kept = [index for index, line in enumerate(lines) if not is_boilerplate(line)]
     if not kept:
         return []
     start = kept[0]
@@ -143,7 +141,10 @@ def _is_dateline(line: Line, language: str) -> bool:
     labelled = not any(word.islower() for word in line.text[: first_digit.start()].split())
     ends_in_time = re.search(r"\d ?\w{0,3}\.?$", line.text) or not line.ends_sentence
     return (
-        labelled and bool(ends_in_time) and len(line.text.split()) <= 16 and read_time(line.text, language) is not None
+        labelled
+        and bool(ends_in_time)
+        and len(line.text.split()) <= 16
+        and find_moment(line.text, language) is not None
     )
 
 
@@ -155,21 +156,17 @@ def _is_subheading(line: Line, following: Line) -> bool:
 
 def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], description: str) -> list[Line]:
     """Prose between the headline and the body. Captions stand there too, so it has to earn its place."""
-    first = body[0].index
-    start = (
-        boilerplate.headline.index + 1
-        if boilerplate.headline and boilerplate.headline.index < first
-        else max(0, first - 8)
-    )
-    opening, rest = bare(description)[:40], bare(" ".join(line.text for line in body[:3]))
+    first, headline = body[0].index, boilerplate.headline
+    start = headline.index + 1 if headline and headline.index < first else max(0, first - 8)
+    opening, rest = words_only(description)[:40], words_only(" ".join(line.text for line in body[:3]))
     lead = []
     for line in boilerplate.layout.lines[start : min(first, start + 150)]:
-        if len(line.text) < 30 or line.is_link or bare(line.text)[:-1] in rest:
+        if len(line.text) < 30 or line.is_link or words_only(line.text)[:-1] in rest:
             continue
         own = list(takewhile(lambda box: body[0] not in box, line.box.upwards()))
-        described = len(opening) > 20 and bare(line.text[:80]).startswith(opening)
-        named = any(box.role & Hint.LEAD for box in own[:3])
-        plain = line.is_prose and boilerplate.headline is not None and start > boilerplate.headline.index
+        described = len(opening) > 20 and words_only(line.text[:80]).startswith(opening)
+        named = any(box.hints & Hint.LEAD for box in own[:3])
+        plain = line.is_prose and headline is not None and start > headline.index
         if not (described or named or plain) or _is_dateline(line, boilerplate.layout.language):
             continue
         # What both its name and the description call the lead is one, wherever it stands.
@@ -179,19 +176,19 @@ def _lead(boilerplate: Boilerplate, container: Box, body: list[Line], descriptio
 
 
 def _is_quotation(line: Line) -> bool:
-    marked = any(box.role & Hint.QUOTE for box in (line.box, line.box.parent) if box)
+    marked = any(box.hints & Hint.QUOTE for box in (line.box, line.box.parent) if box)
     return marked or (line.text[0] in '„“"' and line.text[-1] in '“”"')
 
 
 def _without_repeats(lines: list[Line], headline: Line | None) -> list[Line]:
     """Without pull quotes, and without the second copy that pages keep for small screens."""
     quotes = set(filter(_is_quotation, lines))
-    others = [words(line.text) for line in lines if line not in quotes] if quotes else []
+    others = [lower_words(line.text) for line in lines if line not in quotes] if quotes else []
     said_pairs, said_words = {pair for found in others for pair in pairwise(found)}, set(chain(*others))
     seen = {headline.text} if headline else set()
     kept = []
     for line in lines:
-        found = words(line.text) if line in quotes else []
+        found = lower_words(line.text) if line in quotes else []
         # An editor may reword a pull quote, but then it lacks the quotation marks of real speech.
         reworded = not any(mark in line.text for mark in '„“"') and _share(found, said_words) > 0.7
         pulled = reworded or _share(list(pairwise(found)), said_pairs) > 0.5

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from crawler.extraction.page.layout import Element, tidy
+from crawler.extraction.page.layout import Element
+from scoring.language.text import visible_text
 
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Report")
 
@@ -24,7 +25,7 @@ class Metadata:
     page: dict[str, Any]
     """The JSON-LD of the page itself."""
     scripts: list[str]
-    stamps: list[Element]
+    time_elements: list[Element]
     """Elements that give a publication time. Teasers and comments have them too."""
 
     def first(self, *names: str) -> str:
@@ -49,21 +50,21 @@ class Metadata:
 
 
 def read_metadata(root: Element) -> Metadata:
-    title, canonical, scripts, stamps = "", "", [], []
+    title, canonical, scripts, time_elements = "", "", [], []
     meta: dict[str, str] = {}
     nodes: list[dict[str, Any]] = []
     for element in root.iter("meta", "link", "script", "title", "time"):
-        if _is_stamp(element):
-            stamps.append(element)
+        if _gives_time(element):
+            time_elements.append(element)
         elif element.tag == "meta":
-            content = tidy(html.unescape(element.get("content", "")))
+            content = visible_text(html.unescape(element.get("content", "")))
             for name in filter(None, map(element.get, ("property", "name", "itemprop")) if content else ()):
                 meta.setdefault(name.lower(), content)
         elif element.tag == "link":
             if element.get("rel", "").lower() == "canonical":
                 canonical = canonical or element.get("href", "").strip()
         elif element.tag == "title":
-            title = title or tidy(element.text or "")
+            title = title or visible_text(element.text or "")
         elif element.tag == "time":
             continue
         elif "ld+json" in element.get("type", ""):
@@ -75,10 +76,10 @@ def read_metadata(root: Element) -> Metadata:
     shown = f"{title} {meta.get('og:title', '')}"
     own = [node for node in articles if len(articles) == 1 or names_in(node.get("headline"))[:25] in shown]
     page = next((node for node in nodes if "Page" in str(node.get("@type"))), {})
-    return Metadata(title, canonical, meta, max(own, key=len, default={}), page, scripts, stamps)
+    return Metadata(title, canonical, meta, max(own, key=len, default={}), page, scripts, time_elements)
 
 
-def _is_stamp(element: Element) -> bool:
+def _gives_time(element: Element) -> bool:
     left_to_scripts = element.tag == "time" and not len(element) and not (element.text or "").strip()
     named = "datePublished" in element.get("itemprop", "") or element.get("pubdate") is not None
     return named or (left_to_scripts and not is_revision_time(element))
@@ -103,7 +104,7 @@ def names_in(value: Any) -> str:
     """A JSON value that may be a text, a named thing or a list of either."""
     items = value if isinstance(value, list) else [value]
     names = (item.get("name") if isinstance(item, dict) else item for item in items)
-    return ", ".join(tidy(html.unescape(name)) for name in names if isinstance(name, str) and name.strip())
+    return ", ".join(visible_text(html.unescape(name)) for name in names if isinstance(name, str) and name.strip())
 
 
 def objects_in(data: Any) -> Iterator[dict[str, Any]]:

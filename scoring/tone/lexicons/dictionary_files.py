@@ -8,8 +8,8 @@ from statistics import fmean
 from xml.etree import ElementTree
 
 from scoring.language.tables import Row, read_table
-from scoring.tone.labels import read_score
 from scoring.tone.lexicons.word_list import Entry
+from scoring.tone.parsing import read_score
 from store.errors import UserError
 from store.files.decoding import decode
 
@@ -18,7 +18,7 @@ LIWC_NEGATIVE = ("tone_neg", "negemo", "emo_neg")
 
 
 def read_lines(file: Path) -> list[str]:
-    return [line.strip() for line in decode(file.read_bytes()).lstrip("\ufeff").splitlines() if line.strip()]
+    return [line.strip() for line in decode(file.read_bytes()).splitlines() if line.strip()]
 
 
 def read_signs(file: Path, language: str) -> list[Entry]:
