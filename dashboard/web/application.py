@@ -4,38 +4,22 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from streamlit.web.bootstrap import load_config_options
+from starlette.types import ASGIApp
 
 from dashboard.pages.shell import page as shell
 from dashboard.presentation import palette
 from dashboard.request import Site
+from dashboard.streamlit_adapter.server import streamlit_app
 from dashboard.web.files import Files
 from dashboard.web.guard import Guard
 from scoring.mentions import word_forms
 from store.postgres.connection import Database
 from store.records import Clock
 
-OPTIONS = {
-    "browser.gatherUsageStats": False,
-    "client.allowedOrigins": [],
-    "client.showErrorDetails": "none",
-    "client.showErrorLinks": False,
-    "client.toolbarMode": "minimal",
-    "global.developmentMode": False,
-    "global.disableWidgetStateDuplicationWarning": True,
-    "logger.enableRich": False,
-    "logger.level": "warning",
-    "runner.postScriptGC": False,
-    "server.baseUrlPath": "",
-    "server.enableAgentApi": False,
-    "server.fileWatcherType": "none",
-    "server.headless": True,
-    "server.maxUploadSize": 20,
-    "server.trustedUserHeaders": "{}",
+THEME = {
     "theme.base": "light",
     "theme.primaryColor": palette.ACCENT,
     "theme.backgroundColor": palette.PAPER,
@@ -49,15 +33,16 @@ OPTIONS = {
 }
 
 
-def application(database: Database, site: Site, clock: Clock) -> st.App:
+def application(database: Database, site: Site, clock: Clock) -> ASGIApp:
     def script() -> None:
         shell.run(database, site, clock)
 
     # The dictionary takes a second to load, which the first search should not wait for.
     Thread(target=word_forms, args=("Atgarsis", site.language), daemon=True).start()
     files = Files(database, site, clock)
-    app = st.App(
+    return streamlit_app(
         script,
+        THEME,
         secrets=_secrets(site),
         routes=[
             Route("/download", files.table),
@@ -66,8 +51,6 @@ def application(database: Database, site: Site, clock: Clock) -> st.App:
         ],
         middleware=[Middleware(Guard, site=site)],
     )
-    load_config_options(OPTIONS)
-    return app
 
 
 def _secrets(site: Site) -> dict[str, Any] | None:

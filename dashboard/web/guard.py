@@ -1,6 +1,5 @@
 """What every request must pass before Streamlit or a download sees it."""
 
-import json
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -8,14 +7,13 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
-from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 
 from dashboard.request import Site
+from dashboard.streamlit_adapter.server import DATA_PATHS, UPLOAD_PATH, user_claims
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-FOR_READERS = ("/download", "/report", "/media", "/_stcore/metrics")
-FOR_EDITORS = ("/_stcore/upload_file",)
+FOR_READERS = ("/download", "/report", *DATA_PATHS)
+FOR_EDITORS = (UPLOAD_PATH,)
 HEADERS = {
     # Whatever an article's text might smuggle into a page, the browser fetches nothing from elsewhere.
     "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'none'",
@@ -54,7 +52,7 @@ class Guard:
         if self._site.sign_in is None:
             return None
         if path.startswith(FOR_READERS + FOR_EDITORS):
-            person = request.scope["user"] = self._site.sign_in.admit(_claims(request))
+            person = request.scope["user"] = self._site.sign_in.admit(user_claims(request.cookies))
             if person is None or (path.startswith(FOR_EDITORS) and not person.can_edit):
                 return PlainTextResponse("Sign in to the dashboard with an account that may do this.", 403)
         elif path == "/" and host != self._host:
@@ -66,9 +64,3 @@ class Guard:
 def _without_port(host: str) -> str:
     name, colon, port = host.rpartition(":")
     return name if colon and port.isdecimal() else host
-
-
-def _claims(request: HTTPConnection) -> dict[str, object]:
-    # Streamlit offers `st.user` to pages only, so its cookie is read as its own socket reads it.
-    signed = _get_signed_cookie_with_chunks(request.cookies, USER_COOKIE_NAME)
-    return dict(json.loads(signed)) if signed else {}

@@ -1,12 +1,12 @@
 """Widgets that keep their value in the address, and the filters that most pages share."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import date
 from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.pages.articles.data import Picked
 from dashboard.pages.shared.data import groups_of
@@ -93,7 +93,7 @@ def pick_portals(ctx: RequestContext, width: Any = "stretch") -> None:
     )
 
 
-def bar() -> DeltaGenerator:
+def bar() -> AbstractContextManager[object]:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 

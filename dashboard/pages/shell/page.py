@@ -28,6 +28,7 @@ from dashboard.pages.welcome import page as welcome
 from dashboard.presentation import palette
 from dashboard.presentation.locale import LANGUAGES, phrase
 from dashboard.request import RequestContext, Site
+from dashboard.streamlit_adapter import browser
 from dashboard.url_state import BadUrl, UrlState
 from store.errors import UserError
 from store.news.companies import tracked
@@ -41,8 +42,9 @@ STATIC = Path(__file__).parents[2] / "web" / "static"
 COLOURS = "".join(
     f"--{name.lower()}:{value};" for name, value in vars(palette).items() if name.isupper() and name != "SERIES"
 )
-STYLE = f"<style>:root{{{COLOURS}}}{''.join(file.read_text('utf-8') for file in sorted(STATIC.glob('*.css')))}</style>"
-NAVIGATION = (STATIC / "navigation.js").read_text("utf-8")
+SHEETS = "".join(file.read_text("utf-8") for file in sorted(STATIC.glob("*.css")))
+STYLE = f"<style>:root{{{COLOURS}}}{browser.STYLE}{SHEETS}</style>"
+NAVIGATION = browser.SCRIPT + (STATIC / "navigation.js").read_text("utf-8")
 SOON, SELDOM = 4, 300
 """Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
 MOST_OF_THE_TIME = 0.05
