@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from dashboard.exports.table import Format, TableName
+from dashboard.exports.names import TableName
 from store.errors import UserError
+from store.files.export_table import Format
 
 app = typer.Typer()
 
@@ -47,9 +48,9 @@ def export(
     from atgarsis.settings import read_settings
     from atgarsis.wiring.database import now, open_database
     from dashboard.exports.registry import ExportRequest, build
-    from dashboard.exports.writing import stream
     from scoring.companies.editing import choose_companies
     from scoring.figures.scope import LENGTHS, Scope
+    from store.files.table_writer import stream
     from store.postgres.connection import snapshot
 
     settings, today, form = read_settings(), now().date(), _format(form, output)
@@ -87,7 +88,7 @@ def _format(form: Format | None, output: Path | None) -> Format:
 
 
 def put_out(pieces: Iterable[bytes], output: Path | None) -> None:
-    from dashboard.exports.writing import save
+    from store.files.table_writer import save
 
     try:
         if output and output != Path("-"):

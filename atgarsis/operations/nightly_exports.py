@@ -5,8 +5,8 @@ from pathlib import Path
 from atgarsis.settings import Settings
 from atgarsis.settings.delivery import listed
 from dashboard.exports.registry import ExportRequest, build
-from dashboard.exports.writing import save, stream
 from scoring.figures.scope import Scope
+from store.files.table_writer import save, stream
 from store.news import companies
 from store.postgres.connection import Database, snapshot
 from store.records import Clock, day_of

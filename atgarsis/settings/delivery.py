@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
 from atgarsis.settings.access import is_loopback
-from dashboard.exports.table import Format, TableName
+from dashboard.exports.names import TableName
+from store.files.export_table import Format
 
 ALERTS = ("brief", "spike", "portal")
 MAIL_ADDRESS = re.compile(r"[\w%+'=-]+(\.[\w%+'=-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)

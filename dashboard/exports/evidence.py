@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from dashboard.exports.subjects import subjects
-from dashboard.exports.table import DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from scoring.figures.listing import Entry, entries
 from scoring.figures.scope import Scope
 from scoring.figures.sentences import Sentence, explain
 from scoring.pipeline.corrections import orphans
+from store.files.export_table import DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from store.news import articles as stored_articles
 from store.news.articles import Heading
 from store.postgres.connection import Connection

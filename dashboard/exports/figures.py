@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import combinations
 
-from dashboard.exports.table import DAY, DECIMAL, FLAG, TEXT, WHOLE, Row, Table
 from scoring.figures import reputation, spikes
 from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.estimates import Estimate
@@ -12,6 +11,7 @@ from scoring.figures.reputation import REASONS, RankedCompany, Reputation
 from scoring.figures.scope import Scope
 from scoring.validation.error_rates import error_corrected
 from scoring.validation.tool_accuracy import tool_accuracy
+from store.files.export_table import DAY, DECIMAL, FLAG, TEXT, WHOLE, Row, Table
 from store.news import articles
 from store.postgres.connection import Connection
 from store.records import Company

@@ -6,13 +6,13 @@ from functools import partial
 
 from dashboard.exports.figures import FIGURES, crawled_percent, figure_cells, with_margin
 from dashboard.exports.subjects import subjects
-from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from scoring.figures import trend as trends
 from scoring.figures.completeness import completeness_of
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import BATCH
 from scoring.figures.scope import Scope, Window, window_ending
 from store.errors import UserError
+from store.files.export_table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table
 from store.news import articles
 from store.postgres.connection import Connection
 from store.records import Company

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from dashboard.exports import evidence, figures, history
-from dashboard.exports.table import Table
 from scoring.figures.reputation import CHANGE_OVER
 from scoring.figures.scope import Scope
 from store.errors import UserError
+from store.files.export_table import Table
 from store.postgres.connection import Connection
 from store.records import Company
 

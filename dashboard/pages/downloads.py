@@ -7,7 +7,6 @@ from dateutil.relativedelta import relativedelta
 
 from dashboard.exports import evidence
 from dashboard.exports.registry import ExportRequest, build
-from dashboard.exports.table import DAY, FLAG, MOMENT, TEXT, WHOLE, Table
 from dashboard.pages.article import data as article
 from dashboard.pages.articles import data as listing
 from dashboard.pages.coding import data as coding
@@ -24,6 +23,7 @@ from dashboard.request import RequestContext
 from scoring.figures.listing import BATCH, entries
 from scoring.figures.reputation import ranking
 from scoring.search import tsquery
+from store.files.export_table import DAY, FLAG, MOMENT, TEXT, WHOLE, Table
 from store.news import articles
 from store.news import search as stored_words
 from store.news.companies import every

@@ -8,8 +8,6 @@ from typing import IO
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
-from dashboard.exports.table import Format
-from dashboard.exports.writing import PIECE, stream
 from dashboard.pages.company.data import subject
 from dashboard.pages.downloads import TABLES
 from dashboard.report.editions import ReportRequest, report_for
@@ -17,6 +15,8 @@ from dashboard.request import RequestContext, Site
 from dashboard.url_state import BadUrl, UrlState
 from scoring.search import BadQuery
 from store.errors import UserError
+from store.files.export_table import Format
+from store.files.table_writer import PIECE, stream
 from store.postgres.connection import Database, DatabaseDown, snapshot
 from store.records import Clock
 from store.review import reports

@@ -1,7 +1,7 @@
 """The sample as a coder sees it, and as files. Neither holds a tool's label."""
 
-from dashboard.exports.table import DAY, FLAG, TEXT, WHOLE, Table
 from dashboard.request import RequestContext
+from store.files.export_table import DAY, FLAG, TEXT, WHOLE, Table
 from store.postgres.connection import Connection
 from store.records import Tone
 from store.review import coding

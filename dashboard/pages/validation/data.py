@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from dashboard.exports.table import PRECISE, TEXT, WHOLE, Table
 from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared.data import in_group
 from dashboard.pages.shared.paging import Paging, paging
@@ -13,6 +12,7 @@ from scoring.validation.error_rates import ErrorRates, error_rates
 from scoring.validation.report import Pairs, StudyReport, report
 from scoring.validation.team import Spread, spreads, team_study
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
+from store.files.export_table import PRECISE, TEXT, WHOLE, Table
 from store.postgres.connection import Connection, snapshot
 from store.review import coding
 from store.worker import requests

@@ -12,13 +12,14 @@ import openpyxl
 import pytest
 
 from atgarsis.commands.export import Length
+from dashboard.exports.names import TableName
 from dashboard.exports.registry import BUILDERS, POOLED, ExportRequest, build
-from dashboard.exports.table import Format, TableName
-from dashboard.exports.writing import stream
 from scoring.companies.editing import choose_companies
 from scoring.figures.scope import LENGTHS
 from scoring.pipeline.corrections import correct
 from scoring.pipeline.ingest import ingest_articles
+from store.files.export_table import Format
+from store.files.table_writer import stream
 from store.postgres.connection import connect
 from store.records import Tone
 from store.review.corrections import Correction, CorrectionKind, Signature

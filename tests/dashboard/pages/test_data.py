@@ -11,8 +11,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.exports.table import Format
-from dashboard.exports.writing import stream
 from dashboard.pages.article import data as article_view
 from dashboard.pages.articles import data as listing
 from dashboard.pages.company import data as company
@@ -29,6 +27,8 @@ from scoring.pipeline.corrections import correct
 from scoring.pipeline.ingest import ingest_articles
 from store.crawling.failures import FailureCode
 from store.crawling.health import Diagnosis, HealthState
+from store.files.export_table import Format
+from store.files.table_writer import stream
 from store.postgres.connection import snapshot
 from store.records import Span, Tone
 from store.review.corrections import Correction, CorrectionKind, Signature

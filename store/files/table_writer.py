@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from dashboard.exports.table import DAY, DECIMALS, FLAG, MOMENT, TEXT, ColumnType, Format, Table, is_empty, rounded
 from store.errors import UserError
 from store.files.atomic import atomic_write
+from store.files.export_table import DAY, DECIMALS, FLAG, MOMENT, TEXT, ColumnType, Format, Table, is_empty, rounded
 from store.records import VILNIUS
 
 PIECE = 2**16
@@ -20,7 +20,7 @@ _FORMULA = re.compile(r"\t|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-+=@－＋＝
 
 def stream(table: Table, form: Format) -> Iterator[bytes]:
     if form is Format.XLSX:
-        from dashboard.exports.workbook import workbook_pieces
+        from store.files.xlsx_writer import workbook_pieces
 
         return workbook_pieces(table, PIECE)
     return _csv_pieces(table, excel=form is Format.EXCEL_CSV)

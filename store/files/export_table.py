@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import Any, Literal
+from typing import Any
 
 
 class ColumnType(Enum):
@@ -21,11 +21,6 @@ TEXT, WHOLE, DECIMAL, PRECISE, DAY, MOMENT, FLAG = ColumnType
 DECIMALS = {WHOLE: 0, DECIMAL: 2, PRECISE: 6}
 
 Row = Sequence[Any]
-TableName = Literal[
-    "companies", "articles", "sentences", "trend", "monthly", "recent",
-    "movement", "portals", "comparison", "spikes", "corrections",
-]  # fmt: skip
-"""Of the catalogue, which is too slow to import for `--help` and the settings."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.exports import workbook
-from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, TEXT, WHOLE, Format, Table
-from dashboard.exports.writing import save, stream
 from store.errors import UserError
+from store.files import xlsx_writer
+from store.files.export_table import DAY, DECIMAL, FLAG, MOMENT, TEXT, WHOLE, Format, Table
+from store.files.table_writer import save, stream
 
 COLUMNS = {"name": TEXT, "count": WHOLE, "change": DECIMAL, "day": DAY, "when": MOMENT, "sure": FLAG}
 ROWS = [
@@ -83,7 +83,7 @@ def test_any_text_stays_in_its_cell_and_is_no_formula(texts, form):
 
 
 def test_rows_past_a_worksheet_go_on_in_the_next(monkeypatch):
-    monkeypatch.setattr(workbook, "SHEET_ROWS", 3)
+    monkeypatch.setattr(xlsx_writer, "SHEET_ROWS", 3)
     book = openpyxl.load_workbook(io.BytesIO(written(Format.XLSX, {"n": WHOLE}, [[n] for n in range(5)])))
     assert {sheet.title: [cell for (cell,) in sheet.values] for sheet in book} == {
         "figures": ["n", 0, 1],

@@ -10,14 +10,14 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_col_to_name
 
-from dashboard.exports.table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table, is_empty, rounded
-from dashboard.presentation import palette
+from store.files.export_table import DAY, DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE, Row, Table, is_empty, rounded
 from store.records import VILNIUS
 
 SHEET_ROWS = 1_048_576
 CELL_UNITS = 32_767
 """UTF-16 units, of which a character takes one or two."""
 PART = 16_000
+HEADING_COLOUR = "#e7edf6"
 PATTERNS = {WHOLE: "0", DECIMAL: "0.00", PRECISE: "0.000000", DAY: "yyyy-mm-dd", MOMENT: "yyyy-mm-dd hh:mm"}
 WIDTHS = {TEXT: 18, DAY: 12, MOMENT: 17}
 WIDE = {"company": 28, "url": 40, "title": 60, "sentence": 90, "reason": 40}
@@ -47,7 +47,7 @@ class _Sheets:
         self._formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in PATTERNS.items()}
         # With this, not even editing the cell turns "=..." into a formula.
         self._formats[TEXT] = book.add_format({"quote_prefix": True})
-        self._heading = book.add_format({"bold": True, "bg_color": palette.ACCENT_TINT, "quote_prefix": True})
+        self._heading = book.add_format({"bold": True, "bg_color": HEADING_COLOUR, "quote_prefix": True})
         self._begin()
 
     def _begin(self) -> None:
