@@ -6,6 +6,7 @@ from functools import cached_property
 
 from dashboard.access import Person, SignIn
 from dashboard.presentation.locale import LANGUAGES, Locale
+from dashboard.presentation.templates import render
 from dashboard.url_state import UrlState
 from scoring.figures.scope import Scope
 from store.postgres.connection import Database
@@ -60,3 +61,6 @@ class RequestContext:
     @cached_property
     def scope(self) -> Scope:
         return self.address.scope(self.today, self.site.tools)
+
+    def render(self, template: str, /, **values: object) -> str:
+        return render(template, self.locale, ctx=self, link=self.address.link, **values)

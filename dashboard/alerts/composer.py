@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from dashboard.alerts.message import AlertLine, AlertMessage, Section
 from dashboard.presentation import wording
 from dashboard.presentation.accuracy_wording import new_version_note, standing_sentence
-from dashboard.presentation.documents import web_link
 from dashboard.presentation.locale import Locale
+from dashboard.presentation.templates import web_link
 from dashboard.url_state import UrlState
 from scoring.figures.brief import Brief, BriefItem, News, quotes
 from scoring.figures.listing import by_story, entries

@@ -14,8 +14,8 @@ from typing import Literal
 
 from dashboard.alerts.channel import TIMEOUT, Undelivered
 from dashboard.alerts.message import AlertMessage
-from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
+from dashboard.presentation.templates import render
 from scoring.language.text import one_line
 
 Security = Literal["starttls", "tls", "none"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from dashboard.presentation.markup import Axis
+from dashboard.presentation.chart_geometry import Axis
 from scoring.figures.scope import Window
 from scoring.figures.trend import Point
 

@@ -8,18 +8,16 @@ from functools import partial
 from unicodedata import normalize
 
 from dashboard.presentation import wording
-from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
-from dashboard.presentation.markup import axis_for, pieces
+from dashboard.presentation.templates import render
 from dashboard.report import charts
-from dashboard.report.data import ReportData, load_report
+from dashboard.report.data import load_report
 from scoring.figures.scope import TWO_YEARS, Scope, month_of
 from store.errors import UserError
 from store.postgres.connection import Connection
-from store.records import Company, Tone, day_of
+from store.records import Company, day_of
 from store.review import reports
 from store.review.reports import Edition
-from store.scoring.counts import Flag
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +71,9 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
         number = len(stored()) + 1
         name = f"{_slug(asked.company.name)}-{month.first:%Y-%m}-{asked.language}-{number}.html"
         edition = Edition(asked.company.id, month.first, asked.language, number, *wanted, name, who, now)
-        return reports.add(conn, edition, _html(findings, asked, edition))
+        values = {"report": findings, "asked": asked, "edition": edition, "charts": charts}
+        html = render("report/report.html", Locale(asked.language), **values)
+        return reports.add(conn, edition, html)
 
 
 def editions_of(conn: Connection, company: Company, month: date, language: str) -> list[Edition]:
@@ -85,10 +85,3 @@ def editions_of(conn: Connection, company: Company, month: date, language: str) 
 def _slug(name: str) -> str:
     plain = normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "report"
-
-
-def _html(findings: ReportData, asked: ReportRequest, edition: Edition) -> str:
-    drawing = {"charts": charts, "axis_for": axis_for, "pieces": pieces, "Flag": Flag, "Tone": Tone}
-    return render(
-        "report/report.html", Locale(asked.language), report=findings, asked=asked, edition=edition, **drawing
-    )

@@ -11,7 +11,6 @@ from plotly.graph_objects import Figure
 from dashboard.pages.articles.data import Picked
 from dashboard.pages.shared.data import groups_of
 from dashboard.presentation import charts, wording
-from dashboard.presentation.markup import render
 from dashboard.request import RequestContext
 from dashboard.url_state import EARLIEST, LATEST, SWITCHES, written
 from scoring.language.tables import Upload
@@ -23,7 +22,7 @@ NAME = "analyst's name"
 
 
 def draw(ctx: RequestContext, template: str, /, **values: object) -> None:
-    if html := render(ctx, template, **values).strip():
+    if html := ctx.render(template, **values).strip():
         st.html(html)
 
 

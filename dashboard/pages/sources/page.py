@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import act, draw
 from dashboard.pages.sources import data
+from dashboard.presentation.templates import web_link
 from dashboard.request import RequestContext
 from store.errors import UserError
 from store.worker import requests
@@ -40,9 +41,7 @@ def _offer_work(ctx: RequestContext, view: data.SourcesData) -> None:
 
 
 def _ask(ctx: RequestContext, job: RequestKind, argument: str) -> str:
-    if job is RequestKind.ADD_ARTICLE and not (
-        argument.lower().startswith(("http://", "https://")) and argument.isprintable()
-    ):
+    if job is RequestKind.ADD_ARTICLE and not (web_link(argument) and argument.isprintable()):
         raise UserError("Paste the article's whole address, starting with https://.")
     with ctx.database.connection() as conn:
         requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)

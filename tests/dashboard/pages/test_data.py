@@ -20,7 +20,7 @@ from dashboard.pages.overview import data as overview
 from dashboard.pages.shared import data as frame
 from dashboard.pages.sources import data as sources
 from dashboard.pages.today import data as today
-from dashboard.presentation.markup import pieces, render
+from dashboard.presentation.templates import pieces
 from dashboard.request import RequestContext, Site
 from dashboard.url_state import BadUrl, UrlState
 from scoring.pipeline.corrections import correct
@@ -53,15 +53,15 @@ def downloaded(conn, visit, table):
 
 
 def notices(conn, visit):
-    return render(visit, "shell/situation.html", state=frame.work_status(conn, visit), most_counted=100, outcome=None)
+    return visit.render("shell/situation.html", state=frame.work_status(conn, visit), most_counted=100, outcome=None)
 
 
 @pytest.mark.parametrize("filters", ["", "&window=90d&focused=1", "&sponsored=1&portal=aidas"])
 def test_every_count_opens_into_that_many_articles_and_downloads_them(conn, visit, dairy, filters):
     at = visit(f"/?company={dairy.id}{filters}")
-    html = render(at, "overview/overview.html", view=overview.load(conn, at), tab="table")
+    html = at.render("overview/overview.html", view=overview.load(conn, at), tab="table")
     for template in ("company/figure.html", "company/stories.html"):
-        html += render(at, template, view=company.load(conn, at), shown=5)
+        html += at.render(template, view=company.load(conn, at), shown=5)
     counts = re.findall(r'href="(/articles[^"]*)">(?:[^<]*: )?(\d+)</a>', html)
     assert len(counts) >= 8
     for address, count in counts:
@@ -103,9 +103,9 @@ def test_the_brief_takes_an_article_found_late_but_no_backfill(conn, visit, dair
 
 def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visit, dairy):
     at = visit("/today")
-    assert "No coverage" in render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
+    assert "No coverage" in at.render("today/today.html", view=today.load(conn, at), spike_articles=3)
     agency.crawl(conn, NOW, verdict=Diagnosis(HealthState.FAILING, FailureCode.UNREACHABLE))
-    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
+    html = at.render("today/today.html", view=today.load(conn, at), spike_articles=3)
     assert "No coverage" not in html
     assert "Not crawled in this time: aidas." in html
     assert "No portal can be reached." in notices(conn, at)
@@ -114,7 +114,7 @@ def test_no_coverage_is_not_claimed_for_a_portal_that_was_not_crawled(conn, visi
 def test_no_coverage_is_not_claimed_while_new_articles_wait_to_be_read(conn, visit, dairy):
     ingest_articles(conn, [article("„Vakaris“ užsidaro", BAD, published=NOW)], NOW)
     at = visit("/today")
-    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
+    html = at.render("today/today.html", view=today.load(conn, at), spike_articles=3)
     assert ("No coverage" in html, "Not read yet" in html) == (False, True)
 
 
@@ -122,7 +122,7 @@ def test_a_bad_month_is_pointed_out_where_two_years_hide_it(conn, visit, dairy):
     at = visit(f"/company?company={dairy.id}")
     assert company.load(conn, at).hidden_crisis is None
     agency.store(conn, *(article(f"„Rytmetis“ bara {n} kartą", BAD, published=NOW) for n in (4, 5)))
-    assert "The last 30 days were unfavourable: 22.5." in render(at, "company/figure.html", view=company.load(conn, at))
+    assert "The last 30 days were unfavourable: 22.5." in at.render("company/figure.html", view=company.load(conn, at))
     assert company.load(conn, visit(f"/company?company={dairy.id}&window=30d")).hidden_crisis is None
 
 
@@ -160,7 +160,7 @@ def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(co
     ingest_articles(conn, [article(f"„Vakaris“ klysta {n} kartą", BAD, published=NOW) for n in range(6)], NOW)
     begin_rescoring(conn, 1, Keywords(agency.TOOL, "2"))
     at = visit("/today")
-    html = render(at, "today/today.html", view=today.load(conn, at), spike_articles=3)
+    html = at.render("today/today.html", view=today.load(conn, at), spike_articles=3)
     assert "Waiting to be scored" not in html
     assert "a new version of the tone tool" in html
     address = re.search(r'href="(/articles[^"]*)">6 clearly negative', html)[1]
@@ -168,9 +168,7 @@ def test_today_and_its_links_show_a_new_versions_tones_and_other_pages_do_not(co
     listed = listing.load(conn, opened)
     assert listed.paging.total == len(downloaded(conn, opened, "articles")) == 6
     assert "a new version of the tone tool" in notices(conn, opened)
-    for address in re.findall(
-        r'href="(/article\?[^"]*)"', html + render(opened, "articles/articles.html", view=listed)
-    ):
+    for address in re.findall(r'href="(/article\?[^"]*)"', html + opened.render("articles/articles.html", view=listed)):
         read = article_view.load(conn, visit(unescape(address)))
         assert read.entry.ari is not None
         assert all(sentence.verdict for sentence in read.explanation.sentences)
@@ -196,7 +194,7 @@ def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):
     at = visit("/corrections?lost=1")
     assert corrections.load(conn, at).listed == []
     agency.store(conn, replace(first, text=f"Tekstas buvo perrašytas iš naujo. {BAD}"))
-    assert "its sentence is gone" in render(at, "corrections/corrections.html", view=corrections.load(conn, at))
+    assert "its sentence is gone" in at.render("corrections/corrections.html", view=corrections.load(conn, at))
 
 
 @pytest.mark.parametrize(
