@@ -9,13 +9,22 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from dashboard.exports.names import TableName
+from atgarsis.commands import options
+from atgarsis.settings import read_settings
+from atgarsis.wiring.database import now, open_database
+from dashboard.exports.registry import EXPORTS, build
+from dashboard.exports.request import ExportRequest
+from scoring.companies.editing import choose_companies
+from scoring.figures.scope import LENGTHS, Scope
 from store.errors import UserError
 from store.files.export_table import Format
+from store.files.table_writer import save, stream
+from store.postgres.connection import snapshot
 
 app = typer.Typer()
 
-Length = Literal["7d", "30d", "90d", "1y", "2y"]
+TableName = Literal[*EXPORTS]  # type: ignore[valid-type]
+Length = Literal[*LENGTHS]  # type: ignore[valid-type]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 Portals = Annotated[list[str] | None, Option("--portal", metavar="NAME", help="Only this portal. Repeat for more.")]
 Tool = Annotated[str | None, Option(metavar="NAME", help="The tone tool. By default, the main one.")]
@@ -44,15 +53,6 @@ def export(
     step: Annotated[int, Option(min=1, max=730, metavar="DAYS", help="Between a trend's points.")] = 7,
 ) -> None:
     """Write a table of figures, or of what they are made of, as CSV or XLSX."""
-    from atgarsis.commands import options
-    from atgarsis.settings import read_settings
-    from atgarsis.wiring.database import now, open_database
-    from dashboard.exports.registry import ExportRequest, build
-    from scoring.companies.editing import choose_companies
-    from scoring.figures.scope import LENGTHS, Scope
-    from store.files.table_writer import stream
-    from store.postgres.connection import snapshot
-
     settings, today, form = read_settings(), now().date(), _format(form, output)
     last_day = options.typed_day("--as-of", as_of, settings.language) or today
     start = options.typed_day("--since", since, settings.language)
@@ -88,8 +88,6 @@ def _format(form: Format | None, output: Path | None) -> Format:
 
 
 def put_out(pieces: Iterable[bytes], output: Path | None) -> None:
-    from store.files.table_writer import save
-
     try:
         if output and output != Path("-"):
             save(pieces, output)

@@ -5,8 +5,17 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from atgarsis.commands import options
 from atgarsis.commands.export import Focused, Output, Portals, Tool, put_out
+from atgarsis.settings import read_settings
+from atgarsis.wiring.database import now, open_database
+from dashboard.report.editions import ReportRequest, editions_of, report_for
+from scoring.companies.editing import choose_companies
+from scoring.figures.scope import Scope
+from scoring.mentions import name_key
 from store.errors import UserError
+from store.news import companies
+from store.review import reports
 
 app = typer.Typer()
 
@@ -25,16 +34,6 @@ def report(
     edition: Annotated[int | None, Option(min=1, metavar="N", help="Give this stored edition.")] = None,
 ) -> None:
     """Write a company's monthly report as one HTML file. Asked for again, it is the one that was stored."""
-    from atgarsis.commands import options
-    from atgarsis.settings import read_settings
-    from atgarsis.wiring.database import now, open_database
-    from dashboard.report.editions import ReportRequest, editions_of, report_for
-    from scoring.companies.editing import choose_companies
-    from scoring.figures.scope import Scope
-    from scoring.mentions import name_key
-    from store.news import companies
-    from store.review import reports
-
     if edition and new_edition:
         raise UserError("Give --edition or --new-edition, not both.")
     settings, moment = read_settings(), now()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from atgarsis.settings import Settings
 from atgarsis.settings.delivery import listed
-from dashboard.exports.registry import ExportRequest, build
+from dashboard.exports.registry import build
+from dashboard.exports.request import ExportRequest
 from scoring.figures.scope import Scope
 from store.files.table_writer import save, stream
 from store.news import companies
@@ -17,8 +18,7 @@ def drop_tables(settings: Settings, folder: Path, database: Database, clock: Clo
     folder, form, today = settings.home / folder.expanduser(), settings.export_format, day_of(clock())
     folder.mkdir(parents=True, exist_ok=True)
     with database.connection() as conn, snapshot(conn):
-        order = ExportRequest(
-            Scope(today, settings.tone_tool_names[0]), companies.tracked(conn), today, settings.language
-        )
+        scope = Scope(today, settings.tone_tool_names[0])
+        request = ExportRequest(scope, companies.tracked(conn), today, settings.language)
         for kind in listed(settings.export_tables):
-            save(stream(build(conn, kind, order), form), folder / f"atgarsis-{kind}{form.suffix}")
+            save(stream(build(conn, kind, request), form), folder / f"atgarsis-{kind}{form.suffix}")

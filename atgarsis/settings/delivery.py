@@ -3,13 +3,13 @@
 import re
 from datetime import time
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, SecretStr, ValidationInfo, field_validator, model_validator
 
 from atgarsis.settings.access import is_loopback
-from dashboard.exports.names import TableName
+from dashboard.exports.registry import EXPORTS
 from store.files.export_table import Format
 
 ALERTS = ("brief", "spike", "portal")
@@ -45,7 +45,7 @@ class DeliverySettings(BaseModel):
     @field_validator("alerts", "export_tables")
     @classmethod
     def _known_names(cls, value: str, about: ValidationInfo) -> str:
-        known = ALERTS if about.field_name == "alerts" else get_args(TableName)
+        known = ALERTS if about.field_name == "alerts" else EXPORTS
         if unknown := [name for name in listed(value) if name not in known]:
             raise ValueError(f"{unknown[0]} is not one of {', '.join(known)}")
         return value

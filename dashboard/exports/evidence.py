@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from dashboard.exports.subjects import subjects
+from more_itertools import chunked
+
+from dashboard.exports.request import ExportRequest
 from scoring.figures.listing import Entry, entries
 from scoring.figures.scope import Scope
 from scoring.figures.sentences import Sentence, explain
@@ -12,25 +14,28 @@ from store.files.export_table import DECIMAL, FLAG, MOMENT, PRECISE, TEXT, WHOLE
 from store.news import articles as stored_articles
 from store.news.articles import Heading
 from store.postgres.connection import Connection
-from store.records import Company
+from store.records import Article
 from store.review import corrections as stored_corrections
 from store.review.corrections import Correction
 from store.scoring.counts import Flag
 
 EXPLAINED_AT_ONCE = 200
 MARKS = (Flag.PASSING, Flag.SPONSORED, Flag.PAYWALLED, Flag.PRESS_RELEASE, Flag.CORRECTED)
-HEADING = {"company": TEXT, "url": TEXT, "portal": TEXT, "published": MOMENT, "title": TEXT}
+ARTICLE = {"url": TEXT, "portal": TEXT, "published": MOMENT, "title": TEXT}
+HEADING = {"company": TEXT} | ARTICLE
 
 
-def _heading_cells(heading: Heading) -> Row:
+def heading_cells(heading: Heading | Article) -> Row:
+    """Under `ARTICLE`."""
     return heading.url, heading.portal, heading.published, heading.title
 
 
-def articles(conn: Connection, scope: Scope, chosen: Sequence[Company], pool: str | None = None) -> Table:
+def articles(conn: Connection, request: ExportRequest) -> Table:
     """Exactly those counted in the companies' figures."""
+    scope = request.scope
     listed = (
         (name, entry)
-        for name, found in subjects(partial(scope.load, conn), scope, chosen, pool)
+        for name, found in request.subjects(partial(scope.load, conn))
         for entry in entries(conn, scope.counted(found), scope)
     )
     return listed_articles(listed, scope)
@@ -42,7 +47,7 @@ def listed_articles(listed: Iterable[tuple[str, Entry]], scope: Scope) -> Table:
     marks = [int(mark & shown) for mark in MARKS]
     rows = (
         (
-            *(name, *_heading_cells(entry.heading), entry.story, *entry.tally, entry.ari),
+            *(name, *heading_cells(entry.heading), entry.story, *entry.tally, entry.ari),
             *(int(entry.flags) & mark for mark in marks),
             entry.left_out and str(entry.left_out.name).lower(),
         )
@@ -52,18 +57,17 @@ def listed_articles(listed: Iterable[tuple[str, Entry]], scope: Scope) -> Table:
     return Table("articles", columns | {str(mark.name).lower(): FLAG for mark in MARKS} | {"left_out": TEXT}, rows)
 
 
-def sentences(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+def sentences(conn: Connection, request: ExportRequest) -> Table:
     """Those counted in the companies' articles: their tones add up to each article's counts."""
+    scope = request.scope
 
     def rows() -> Iterator[Row]:
-        for company in chosen:
+        for company in request.companies:
             counted = scope.counted(scope.load(conn, [company.id])).article.tolist()
-            for start in range(0, len(counted), EXPLAINED_AT_ONCE):
-                batch = counted[start : start + EXPLAINED_AT_ONCE]
+            for batch in chunked(counted, EXPLAINED_AT_ONCE):
                 explained = explain(conn, batch, scope.tool, scope.corrected, scope.newest)
                 for each in map(explained.__getitem__, batch):
-                    article = each.stored.article
-                    heading = (company.name, article.url, article.portal, article.published, article.title)
+                    heading = (company.name, *heading_cells(each.stored.article))
                     yield from ((*heading, *cells) for cells in _sentence_cells(each.sentences, company.id, scope))
 
     columns = HEADING | {"position": WHOLE, "sentence": TEXT, "tone": TEXT, "tool_tone": TEXT, "tool_score": PRECISE}
@@ -83,12 +87,12 @@ def _sentence_cells(found: list[Sentence], company: int, scope: Scope) -> Iterat
             )
 
 
-def corrections(conn: Connection, scope: Scope, chosen: Sequence[Company], language: str) -> Table:
+def corrections(conn: Connection, request: ExportRequest) -> Table:
     """Of the companies' articles in the window, counted or not. Oldest first, the undone ones included."""
-    names = {company.id: company.name for company in chosen}
-    history = stored_corrections.history(conn, set(scope.load(conn, names).article.tolist()))
+    names = {company.id: company.name for company in request.companies}
+    history = stored_corrections.history(conn, set(request.scope.load(conn, names).article.tolist()))
     history = [each for each in history if each.company is None or each.company in names]
-    return listed_corrections(conn, history, names, {each.id for each in orphans(conn, language)})
+    return listed_corrections(conn, history, names, {each.id for each in orphans(conn, request.language)})
 
 
 def listed_corrections(
@@ -98,7 +102,7 @@ def listed_corrections(
     headings = stored_articles.headings(conn, {each.article for each in history})
     rows = (
         (
-            *(names.get(each.company or 0), *_heading_cells(headings[each.article]), each.kind, each.sentence),
+            *(names.get(each.company or 0), *heading_cells(headings[each.article]), each.kind, each.sentence),
             *(None if each.tone is None else each.tone.label, each.made.who, each.made.when, each.made.why),
             *((each.undone.who, each.undone.when) if each.undone else (None, None)),
             each.id in lost,

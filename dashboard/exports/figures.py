@@ -1,9 +1,10 @@
 """Tables of companies' figures in one window."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
+from dashboard.exports.request import ExportRequest
 from scoring.figures import reputation, spikes
 from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.estimates import Estimate
@@ -59,17 +60,15 @@ def _context_cells(conn: Connection, scope: Scope, today: date) -> Row:
     )
 
 
-def companies(conn: Connection, scope: Scope, chosen: Sequence[Company], today: date, pool: str | None = None) -> Table:
-    """In the order of the ranking. With `pool`, one row of that name for all of them together."""
-    if pool is None:
-        standings = reputation.ranking(conn, scope, chosen)
-        corrected = error_corrected(conn, scope, [company.id for company in chosen])
+def companies(conn: Connection, request: ExportRequest) -> Table:
+    """In the order of the ranking. A pool has one row."""
+    scope, chosen = request.scope, request.companies
+    if request.pool is None:
+        standings, corrected = reputation.ranking(conn, scope, chosen), error_corrected(conn, scope, request.ids)
     else:
-        standings, corrected = (
-            [RankedCompany(Company(pool), reputation.group_reputation(conn, scope, chosen), None, None)],
-            {},
-        )
-    context = _context_cells(conn, scope, today)
+        together = reputation.reputation(scope.pooled(scope.load(conn, request.ids)), scope)
+        standings, corrected = [RankedCompany(Company(request.pool), together, None, None)], {}
+    context = _context_cells(conn, scope, request.today)
     rows = (
         (
             *(each.company.name, *figure_cells(each.reputation), each.share_of_voice, each.change),
@@ -80,23 +79,24 @@ def companies(conn: Connection, scope: Scope, chosen: Sequence[Company], today: 
     return Table("companies", {"company": TEXT} | FIGURES | RANKED | CONTEXT, rows)
 
 
-def portals(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+def portals(conn: Connection, request: ExportRequest) -> Table:
     rows = (
         (company.name, portal, *figure_cells(figure))
-        for company in chosen
-        for portal, figure in reputation.by_portal(conn, scope, company.id).items()
+        for company in request.companies
+        for portal, figure in reputation.by_portal(conn, request.scope, company.id).items()
     )
     return Table("portals", {"company": TEXT, "portal": TEXT} | FIGURES, rows)
 
 
-def comparison(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Table:
+def comparison(conn: Connection, request: ExportRequest) -> Table:
     """Each pair once."""
+    scope = request.scope
 
     def rows() -> Iterator[Row]:
-        found = scope.load(conn, [company.id for company in chosen])
-        own = {company.id: found.of(company.id) for company in chosen}
+        found = scope.load(conn, request.ids)
+        own = {company.id: found.of(company.id) for company in request.companies}
         figures = {company: with_margin(reputation.headline(counts, scope)) for company, counts in own.items()}
-        for first, second in combinations(chosen, 2):
+        for first, second in combinations(request.companies, 2):
             pair = (first.name, second.name, *figures[first.id], *figures[second.id])
             if gap := reputation.compare(own[first.id], own[second.id], scope):
                 verdict = "too_close_to_call" if gap.too_close_to_call else "higher" if gap.points > 0 else "lower"
@@ -109,9 +109,10 @@ def comparison(conn: Connection, scope: Scope, chosen: Sequence[Company]) -> Tab
     return Table("comparison", columns | {"shared_stories": WHOLE, "verdict": TEXT}, rows())
 
 
-def current_spikes(conn: Connection, scope: Scope, chosen: Sequence[Company], today: date) -> Table:
+def current_spikes(conn: Connection, request: ExportRequest) -> Table:
+    scope = request.scope
     # A new version may not have reached an earlier day yet.
-    bursts = spikes.spikes(conn, scope.for_news(conn) if scope.as_of >= today else scope, chosen)
+    bursts = spikes.spikes(conn, scope.for_news(conn) if scope.as_of >= request.today else scope, request.companies)
     worst = articles.headings(conn, [burst.articles[0] for burst in bursts.values()])
     rows = (
         (

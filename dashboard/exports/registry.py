@@ -1,54 +1,43 @@
-"""Every kind of export, by its name."""
+"""Every export, for the command, the nightly folder and the dashboard's downloads.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import date
+The settings check names against it, so it imports an export's code only when that is built.
+"""
 
-from dashboard.exports import evidence, figures, history
-from scoring.figures.reputation import CHANGE_OVER
-from scoring.figures.scope import Scope
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
 from store.errors import UserError
 from store.files.export_table import Table
-from store.postgres.connection import Connection
-from store.records import Company
+
+if TYPE_CHECKING:
+    from dashboard.exports.request import ExportRequest
+    from store.postgres.connection import Connection
 
 
-@dataclass(frozen=True, slots=True)
-class ExportRequest:
-    """What is asked for. Each kind reads the parts that it needs."""
-
-    scope: Scope
-    companies: Sequence[Company]
-    today: date
-    language: str = "lt"
-    """Of the news."""
-    pool: str | None = None
-    """Counts the companies as one, under this name."""
-    since: date | None = None
-    """Where movement starts; by default 30 days before the as-of day."""
-    step: int = 7
-    """Days between a trend's points."""
+class Export(NamedTuple):
+    builder: str
+    """A module of this folder, and its function that takes a connection and an `ExportRequest`."""
+    poolable: bool = False
 
 
-BUILDERS: dict[str, Callable[[Connection, ExportRequest], Table]] = {
-    "companies": lambda conn, order: figures.companies(conn, order.scope, order.companies, order.today, order.pool),
-    "articles": lambda conn, order: evidence.articles(conn, order.scope, order.companies, order.pool),
-    "sentences": lambda conn, order: evidence.sentences(conn, order.scope, order.companies),
-    "trend": lambda conn, order: history.trend(conn, order.scope, order.companies, order.pool, order.step),
-    "monthly": lambda conn, order: history.monthly(conn, order.scope, order.companies, order.today, order.pool),
-    "recent": lambda conn, order: history.recent(conn, order.scope, order.companies, order.pool),
-    "movement": lambda conn, order: history.movement(
-        conn, order.scope, order.companies, order.since or order.scope.as_of - CHANGE_OVER, order.pool
-    ),
-    "portals": lambda conn, order: figures.portals(conn, order.scope, order.companies),
-    "comparison": lambda conn, order: figures.comparison(conn, order.scope, order.companies),
-    "spikes": lambda conn, order: figures.current_spikes(conn, order.scope, order.companies, order.today),
-    "corrections": lambda conn, order: evidence.corrections(conn, order.scope, order.companies, order.language),
+EXPORTS = {
+    "companies": Export("figures:companies", poolable=True),
+    "articles": Export("evidence:articles", poolable=True),
+    "sentences": Export("evidence:sentences"),
+    "trend": Export("history:trend", poolable=True),
+    "monthly": Export("history:monthly", poolable=True),
+    "recent": Export("history:recent", poolable=True),
+    "movement": Export("history:movement", poolable=True),
+    "portals": Export("figures:portals"),
+    "comparison": Export("figures:comparison"),
+    "spikes": Export("figures:current_spikes"),
+    "corrections": Export("evidence:corrections"),
 }
-POOLED = ("companies", "articles", "trend", "monthly", "recent", "movement")
+POOLABLE = [name for name, export in EXPORTS.items() if export.poolable]
 
 
-def build(conn: Connection, kind: str, order: ExportRequest) -> Table:
-    if order.pool is not None and kind not in POOLED:
-        raise UserError("The {kind} table cannot be pooled. These can: {pooled}.", kind=kind, pooled=POOLED)
-    return BUILDERS[kind](conn, order)
+def build(conn: "Connection", kind: str, request: "ExportRequest") -> Table:
+    if request.pool is not None and kind not in POOLABLE:
+        raise UserError("The {kind} table cannot be pooled. These can: {pooled}.", kind=kind, pooled=POOLABLE)
+    table: Table = resolve_name(f"dashboard.exports.{EXPORTS[kind].builder}")(conn, request)
+    return table

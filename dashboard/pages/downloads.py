@@ -1,12 +1,14 @@
-"""The tables that pages offer, each with all the rows of the page's filters."""
+"""The tables that pages offer: every export, and those whose rows follow one page's own filters."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dateutil.relativedelta import relativedelta
+from more_itertools import chunked
 
 from dashboard.exports import evidence
-from dashboard.exports.registry import ExportRequest, build
+from dashboard.exports.registry import EXPORTS, build
+from dashboard.exports.request import ExportRequest
 from dashboard.pages.article import data as article
 from dashboard.pages.articles import data as listing
 from dashboard.pages.coding import data as coding
@@ -33,18 +35,18 @@ from store.records import Company, day_of
 Builder = Callable[[Connection, RequestContext], Table]
 
 
-def _order(ctx: RequestContext, chosen: Sequence[Company]) -> ExportRequest:
+def _request(ctx: RequestContext, chosen: Sequence[Company]) -> ExportRequest:
     return ExportRequest(ctx.scope, chosen, ctx.today, ctx.site.language, since=company.moved_since(ctx))
 
 
 def _as_exported(kind: str) -> Builder:
-    return lambda conn, ctx: build(conn, kind, _order(ctx, named(conn, ctx) or in_group(conn, ctx)))
+    return lambda conn, ctx: build(conn, kind, _request(ctx, named(conn, ctx) or in_group(conn, ctx)))
 
 
 def _ranking(conn: Connection, ctx: RequestContext) -> Table:
     """Shares of voice are of the whole group, as on the page, also when a name narrows the rows."""
     chosen = named(conn, ctx) or in_group(conn, ctx)
-    table = build(conn, "companies", _order(ctx, chosen))
+    table = build(conn, "companies", _request(ctx, chosen))
     rows = {row[0]: row for row in table.rows}
     shown = overview.listed(ranking(conn, ctx.scope, chosen), ctx)
     return replace(table, rows=[rows[each.company.name] for each in shown])
@@ -61,7 +63,7 @@ def _sentences(conn: Connection, ctx: RequestContext) -> Table:
     read = reading.explanation.stored.article
     its_day = replace(ctx.scope, as_of=day_of(read.published), length=relativedelta(days=1), portals=(read.portal,))
     scope = replace(its_day, passing=True, sponsored=True, paywalled=True, press_releases=True)
-    table = evidence.sentences(conn, scope, [reading.company] if reading.company else [])
+    table = evidence.sentences(conn, ExportRequest(scope, [reading.company] if reading.company else [], ctx.today))
     return replace(table, rows=(row for row in table.rows if row[list(table.columns).index("url")] == read.url))
 
 
@@ -72,10 +74,9 @@ def _brief(conn: Connection, ctx: RequestContext) -> Table:
 
 def _search(conn: Connection, ctx: RequestContext) -> Table:
     found = stored_words.every(conn, tsquery(search.terms(ctx)), search.filters(conn, ctx))
-    batches = (found[start : start + BATCH] for start in range(0, len(found), BATCH))
+    batches = chunked(found, BATCH)
     headings = (each for batch in batches for each in map(articles.headings(conn, batch).__getitem__, batch))
-    rows = ((each.url, each.portal, each.published, each.title) for each in headings)
-    return Table("search", {"url": TEXT, "portal": TEXT, "published": MOMENT, "title": TEXT}, rows)
+    return Table("search", evidence.ARTICLE, map(evidence.heading_cells, headings))
 
 
 def _register(conn: Connection, ctx: RequestContext) -> Table:
@@ -124,7 +125,7 @@ def _crawls(conn: Connection, ctx: RequestContext) -> Table:
 
 
 TABLES: dict[str, Builder] = {
-    **{kind: _as_exported(kind) for kind in ("trend", "monthly", "movement", "portals", "comparison")},
+    **{kind: _as_exported(kind) for kind in EXPORTS},
     "companies": _ranking,
     "articles": _articles,
     "sentences": _sentences,

@@ -129,10 +129,6 @@ def _rank(standing: RankedCompany) -> tuple[int, float]:
     return (figure.too_few, -figure.mean) if figure else (2, 0.0)
 
 
-def group_reputation(conn: Connection, scope: Scope, companies: Sequence[Company]) -> Reputation:
-    return reputation(scope.pooled(scope.load(conn, [company.id for company in companies])), scope)
-
-
 def by_portal(conn: Connection, scope: Scope, company: int) -> dict[str, Reputation]:
     with snapshot(conn):
         found = scope.load(conn, [company])

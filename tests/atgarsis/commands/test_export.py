@@ -6,16 +6,13 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import get_args
 
 import openpyxl
 import pytest
 
-from atgarsis.commands.export import Length
-from dashboard.exports.names import TableName
-from dashboard.exports.registry import BUILDERS, POOLED, ExportRequest, build
+from dashboard.exports.registry import EXPORTS, POOLABLE, build
+from dashboard.exports.request import ExportRequest
 from scoring.companies.editing import choose_companies
-from scoring.figures.scope import LENGTHS
 from scoring.pipeline.corrections import correct
 from scoring.pipeline.ingest import ingest_articles
 from store.files.export_table import Format
@@ -79,10 +76,6 @@ def table(url):
 
 def pick(row, names):
     return [row[name] for name in names.split()]
-
-
-def test_the_command_offers_every_table_and_window():
-    assert (get_args(TableName), get_args(Length)) == (tuple(BUILDERS), tuple(LENGTHS))
 
 
 def test_companies_have_the_fixed_columns_in_any_locale(export, monkeypatch):
@@ -211,7 +204,7 @@ def test_a_closed_pipe_is_quiet_and_no_model_is_loaded(url):
 
 @pytest.mark.parametrize("names", [[], ["Žarkana"]], ids=["no companies", "no articles"])
 def test_every_table_of_an_empty_database_has_its_headings(conn, names):
-    order = ExportRequest(SCOPE, [track(conn, name) for name in names], NOW.date())
-    for kind, pool in [*((kind, None) for kind in BUILDERS), *((kind, "all") for kind in POOLED)]:
-        content = b"".join(stream(build(conn, kind, replace(order, pool=pool)), Format.XLSX))
+    request = ExportRequest(SCOPE, [track(conn, name) for name in names], NOW.date())
+    for kind, pool in [*((kind, None) for kind in EXPORTS), *((kind, "all") for kind in POOLABLE)]:
+        content = b"".join(stream(build(conn, kind, replace(request, pool=pool)), Format.XLSX))
         assert openpyxl.load_workbook(io.BytesIO(content))[kind]["A1"].value == "company"

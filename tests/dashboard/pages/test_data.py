@@ -146,7 +146,7 @@ def test_the_calendar_shows_the_days_that_were_missed(conn, visit, dairy):
 
 def test_sources_tells_of_a_new_version(conn, visit, dairy):
     def head():
-        return render(visit("/sources"), "sources/head.html", view=sources.load(conn, visit("/sources")))
+        return visit("/sources").render("sources/head.html", view=sources.load(conn, visit("/sources")))
 
     assert "new version" not in head()
     begin_rescoring(conn, tool=Keywords(agency.TOOL, "2"))
@@ -181,9 +181,8 @@ def test_what_stops_the_work_is_said(conn, visit):
     agency.report_for_work(conn, NOW, "The model <x> is missing.")
     assert "no portal is crawled" in notices(conn, at)
     assert "The model &lt;x&gt; is missing." in notices(conn, at)
-    assert "is invented" in render(
-        replace(at, site=replace(at.site, demo=True)), "shell/top.html", pages=(), languages={}
-    )
+    demo = replace(at, site=replace(at.site, demo=True))
+    assert "is invented" in demo.render("shell/top.html", pages=(), languages={})
 
 
 def test_a_correction_that_lost_its_sentence_is_listed(conn, visit):

@@ -7,7 +7,7 @@ import pytest
 from scoring.figures import trend
 from scoring.figures.completeness import completeness_of
 from scoring.figures.listing import entries
-from scoring.figures.reputation import by_portal, group_reputation, ranking
+from scoring.figures.reputation import by_portal, ranking, reputation
 from scoring.figures.scope import LENGTHS, Window, window_ending
 from scoring.pipeline.ingest import ingest_articles
 from store.scoring.counts import Flag
@@ -86,9 +86,10 @@ def test_the_focused_figure_tells_winner_from_loser_and_a_group_counts_their_art
     ]
     assert figure(conn, company).ari.mean == 50
     assert figure(conn, company).janis_fadner.mean == 62.5
-    group = group_reputation(conn, SCOPE, [company, rival])
+    both = SCOPE.load(conn, [company.id, rival.id])
+    group = reputation(SCOPE.pooled(both), SCOPE)
     assert (group.articles, group.focused_ari.mean) == (1, 50)
-    assert group_reputation(conn, replace(SCOPE, as_of=date(2020, 1, 1)), [company, rival]).ari is None
+    assert reputation(SCOPE.pooled(both[:0]), SCOPE).ari is None
 
 
 def test_the_trend_agrees_with_the_figure_and_its_movement_adds_up(conn, company):
