@@ -6,11 +6,9 @@ from datetime import date
 from typing import Self
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from scoring.figures.scope import LENGTHS, Scope
+from scoring.figures.scope import LENGTHS, SWITCHES, Scope
 
-SWITCHES = {"passing": False, "sponsored": False, "paywalled": False, "press_releases": True, "corrected": True}
-"""The scope's switches, with their defaults."""
-CARRIED = ("lang", "as_of", "window", "portal", "tool", "focused", "group", *SWITCHES)
+CARRIED = ("lang", "as_of", "window", "portal", "tool", "group", *SWITCHES)
 """What follows the reader from page to page."""
 EARLIEST, LATEST = date(1995, 1, 1), date(2100, 1, 1)
 LARGEST_NUMBER = 2**63 - 1
@@ -45,7 +43,8 @@ class UrlState:
         return chosen
 
     def switch(self, name: str) -> bool:
-        return self.choice(name, ("0", "1"), str(int(SWITCHES.get(name, False)))) == "1"
+        default = name in SWITCHES and SWITCHES[name].default
+        return self.choice(name, ("0", "1"), str(int(default))) == "1"
 
     def numbers(self, name: str) -> list[int]:
         given = self.all(name)
@@ -71,15 +70,9 @@ class UrlState:
             self.choice("tool", tools),
             LENGTHS[self.choice("window", LENGTHS, "2y")],
             tuple(self.all("portal")),
-            self.switch("focused"),
             newest=self.switch("newest"),
             **{name: self.switch(name) for name in SWITCHES},
         )
-
-    @property
-    def switched(self) -> list[str]:
-        """The switches that are not at their defaults."""
-        return [name for name in (*SWITCHES, "focused") if self.switch(name) != SWITCHES.get(name, False)]
 
     def file(self, path: str, /, **changes: object) -> str:
         """To a download of all that this view shows."""

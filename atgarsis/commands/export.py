@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,7 +16,7 @@ from atgarsis.wiring.database import now, open_database
 from dashboard.exports.registry import EXPORTS, build
 from dashboard.exports.request import ExportRequest
 from scoring.companies.editing import choose_companies
-from scoring.figures.scope import LENGTHS, Scope
+from scoring.figures.scope import LENGTHS, SWITCHES, Scope
 from store.errors import UserError
 from store.files.export_table import Format
 from store.files.table_writer import save, stream
@@ -28,10 +29,20 @@ Length = Literal[*LENGTHS]  # type: ignore[valid-type]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")]
 Portals = Annotated[list[str] | None, Option("--portal", metavar="NAME", help="Only this portal. Repeat for more.")]
 Tool = Annotated[str | None, Option(metavar="NAME", help="The tone tool. By default, the main one.")]
-Focused = Annotated[bool, Option("--focused", help="Only the sentences about the company, with the tone toward it.")]
+
+
+def with_switch_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads a command's options from its signature, so `**switches` is spelled out there."""
+    *named, _ = signature(command).parameters.values()
+    for name, switch in SWITCHES.items():
+        option = Annotated[bool, Option(switch.option, help=switch.help)]
+        named.append(Parameter(name, Parameter.KEYWORD_ONLY, default=False, annotation=option))
+    command.__signature__ = Signature(named)  # type: ignore[attr-defined]
+    return command
 
 
 @app.command()
+@with_switch_options
 def export(
     kind: Annotated[TableName, typer.Argument(help="The table.")],
     as_of: Annotated[str | None, Option(metavar="DATE", help="The window's last day. By default, today.")] = None,
@@ -43,14 +54,9 @@ def export(
     window: Annotated[Length, Option(help="The window's length.")] = "2y",
     portal: Portals = None,
     tool: Tool = None,
-    focused: Focused = False,
-    passing: Annotated[bool, Option("--passing", help="Bring in passing mentions.")] = False,
-    sponsored: Annotated[bool, Option("--sponsored", help="Bring in sponsored articles.")] = False,
-    paywalled: Annotated[bool, Option("--paywalled", help="Bring in paywalled stubs.")] = False,
-    no_press_releases: Annotated[bool, Option("--no-press-releases", help="Leave out press releases.")] = False,
-    no_corrections: Annotated[bool, Option("--no-corrections", help="Ignore analysts' tones and exclusions.")] = False,
     since: Annotated[str | None, Option(metavar="DATE", help="For movement. By default, 30 days before.")] = None,
     step: Annotated[int, Option(min=1, max=730, metavar="DAYS", help="Between a trend's points.")] = 7,
+    **switches: bool,
 ) -> None:
     """Write a table of figures, or of what they are made of, as CSV or XLSX."""
     settings, today, form = read_settings(), now().date(), _format(form, output)
@@ -64,12 +70,7 @@ def export(
             tool=options.chosen_tool(conn, settings, tool),
             length=LENGTHS[window],
             portals=options.chosen_portals(conn, portal or (), today),
-            focused=focused,
-            passing=passing,
-            sponsored=sponsored,
-            paywalled=paywalled,
-            press_releases=not no_press_releases,
-            corrected=not no_corrections,
+            **{name: SWITCHES[name].default != given for name, given in switches.items()},
         )
         chosen = choose_companies(conn, company or (), group)
         pool = (" + ".join(each.name for each in chosen) if company else group or "all") if pooled else None

@@ -6,12 +6,12 @@ import typer
 from typer import Option
 
 from atgarsis.commands import options
-from atgarsis.commands.export import Focused, Output, Portals, Tool, put_out
+from atgarsis.commands.export import Output, Portals, Tool, put_out
 from atgarsis.settings import read_settings
 from atgarsis.wiring.database import now, open_database
 from dashboard.report.editions import ReportRequest, editions_of, report_for
 from scoring.companies.editing import choose_companies
-from scoring.figures.scope import Scope
+from scoring.figures.scope import SWITCHES, Scope
 from scoring.mentions import name_key
 from store.errors import UserError
 from store.news import companies
@@ -29,7 +29,7 @@ def report(
     rival: Annotated[list[str] | None, Option(metavar="NAME", help="Compare with this, not with its groups.")] = None,
     portal: Portals = None,
     tool: Tool = None,
-    focused: Focused = False,
+    focused: Annotated[bool, Option("--focused", help=SWITCHES["focused"].help)] = False,
     new_edition: Annotated[bool, Option("--new-edition", help="Make it afresh. Earlier editions are kept.")] = False,
     edition: Annotated[int | None, Option(min=1, metavar="N", help="Give this stored edition.")] = None,
 ) -> None:

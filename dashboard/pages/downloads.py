@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from dateutil.relativedelta import relativedelta
 from more_itertools import chunked
@@ -24,6 +25,7 @@ from dashboard.pages.validation import data as validation
 from dashboard.request import RequestContext
 from scoring.figures.listing import BATCH, entries
 from scoring.figures.reputation import ranking
+from scoring.figures.scope import SWITCHES
 from scoring.search import tsquery
 from store.files.export_table import DAY, FLAG, MOMENT, TEXT, WHOLE, Table
 from store.news import articles
@@ -62,7 +64,8 @@ def _sentences(conn: Connection, ctx: RequestContext) -> Table:
     reading = article.load(conn, ctx)
     read = reading.explanation.stored.article
     its_day = replace(ctx.scope, as_of=day_of(read.published), length=relativedelta(days=1), portals=(read.portal,))
-    scope = replace(its_day, passing=True, sponsored=True, paywalled=True, press_releases=True)
+    every_kind: dict[str, Any] = {name: True for name, each in SWITCHES.items() if each.flag and each.counted_when}
+    scope = replace(its_day, **every_kind)
     table = evidence.sentences(conn, ExportRequest(scope, [reading.company] if reading.company else [], ctx.today))
     return replace(table, rows=(row for row in table.rows if row[list(table.columns).index("url")] == read.url))
 

@@ -2,6 +2,7 @@
 
 from dashboard.presentation.locale import phrase
 from scoring.figures.estimates import Estimate
+from scoring.figures.scope import SWITCHES
 from store.crawling.crawls import CrawlKind
 from store.crawling.health import HealthState
 from store.records import Tone
@@ -38,11 +39,9 @@ REASONS = {
     Flag.SET_ASIDE: phrase("Could not be scored"),
 }
 BROUGHT_IN_BY = {
-    Flag.PASSING: {"passing": True},
-    Flag.SPONSORED: {"sponsored": True},
-    Flag.PAYWALLED: {"paywalled": True},
-    Flag.PRESS_RELEASE: {"press_releases": None},
-    Flag.EXCLUDED: {"corrected": False},
+    switch.flag: {name: None if switch.counted_when == switch.default else switch.counted_when}
+    for name, switch in SWITCHES.items()
+    if switch.flag
 }
 """The change of address that brings such articles into a figure."""
 STATES = {
@@ -58,22 +57,6 @@ CRAWLS = {
     CrawlKind.FULL: phrase("Everything"),
     CrawlKind.ARTICLE: phrase("One article"),
 }
-SWITCH_LABELS = {
-    "passing": phrase("Count passing mentions"),
-    "sponsored": phrase("Count paid content"),
-    "paywalled": phrase("Count articles behind a paywall"),
-    "press_releases": phrase("Count press releases"),
-    "corrected": phrase("Apply analysts' corrections"),
-}
-SWITCHED = {
-    "passing": phrase("with passing mentions"),
-    "sponsored": phrase("with paid content"),
-    "paywalled": phrase("with paywalled articles"),
-    "press_releases": phrase("without press releases"),
-    "corrected": phrase("without corrections"),
-    "focused": phrase("only sentences about the company"),
-}
-"""A switch that is not at its default."""
 
 
 def leaning(figure: Estimate) -> Tone:

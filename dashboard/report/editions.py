@@ -7,7 +7,6 @@ from datetime import date, datetime
 from functools import partial
 from unicodedata import normalize
 
-from dashboard.presentation import wording
 from dashboard.presentation.locale import Locale
 from dashboard.presentation.templates import render
 from dashboard.report import charts
@@ -33,15 +32,9 @@ class ReportRequest:
     """By default, the companies that share a group with it."""
 
     @property
-    def switched(self) -> list[str]:
-        """The scope's switches that are not at their defaults."""
-        plain = Scope(self.scope.as_of, self.scope.tool)
-        return [name for name in wording.SWITCHED if getattr(self.scope, name) != getattr(plain, name)]
-
-    @property
     def filters(self) -> str:
         rivals = {rival.id for rival in self.rivals}
-        return json.dumps([sorted(set(self.scope.portals)), sorted(self.switched), sorted(rivals)])
+        return json.dumps([sorted(set(self.scope.portals)), sorted(self.scope.switched), sorted(rivals)])
 
 
 def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, new_edition: bool = False) -> Edition:

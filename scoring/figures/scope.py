@@ -1,14 +1,15 @@
 """Which articles a figure is made of."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import date, timedelta
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from scoring.figures.indices import Scores, ari
+from store.errors import Message
 from store.postgres.connection import Connection, snapshot
 from store.scoring import counts, tool_versions
 from store.scoring.counts import UNSCORED, Counts, CountsQuery, Flag, Integers
@@ -49,20 +50,81 @@ def month_of(day: date) -> Window:
 
 
 @dataclass(frozen=True, slots=True)
+class Switch:
+    """A yes-or-no field of `Scope`. From it come its part of an address, its toggle, its words and its option."""
+
+    default: bool
+    label: Message
+    """Of its toggle."""
+    changed: Message
+    """Describes a figure in which it is not at its default."""
+    option: str
+    """Of `atgarsis export`. It turns the switch away from its default."""
+    help: str
+    flag: Flag | None = None
+    """Of the articles that it counts or leaves out."""
+    counted_when: bool = True
+
+    def field(self) -> Any:
+        return field(default=self.default, metadata={"switch": self})
+
+
+@dataclass(frozen=True, slots=True)
 class Scope:
     as_of: date
     tool: str
     length: relativedelta = TWO_YEARS
     portals: tuple[str, ...] = ()
     """Empty for all."""
-    focused: bool = False
-    """Only the sentences about the company, with the tone toward it."""
-    passing: bool = False
-    sponsored: bool = False
-    paywalled: bool = False
-    press_releases: bool = True
-    corrected: bool = True
-    """Without, analysts' tones and exclusions are ignored. "Not this company" always holds."""
+    focused: bool = Switch(
+        default=False,
+        label=Message("Only sentences about the company"),
+        changed=Message("only sentences about the company"),
+        option="--focused",
+        help="Only the sentences about the company, with the tone toward it.",
+    ).field()
+    passing: bool = Switch(
+        default=False,
+        label=Message("Count passing mentions"),
+        changed=Message("with passing mentions"),
+        option="--passing",
+        help="Bring in passing mentions.",
+        flag=Flag.PASSING,
+    ).field()
+    sponsored: bool = Switch(
+        default=False,
+        label=Message("Count paid content"),
+        changed=Message("with paid content"),
+        option="--sponsored",
+        help="Bring in sponsored articles.",
+        flag=Flag.SPONSORED,
+    ).field()
+    paywalled: bool = Switch(
+        default=False,
+        label=Message("Count articles behind a paywall"),
+        changed=Message("with paywalled articles"),
+        option="--paywalled",
+        help="Bring in paywalled stubs.",
+        flag=Flag.PAYWALLED,
+    ).field()
+    press_releases: bool = Switch(
+        default=True,
+        label=Message("Count press releases"),
+        changed=Message("without press releases"),
+        option="--no-press-releases",
+        help="Leave out press releases.",
+        flag=Flag.PRESS_RELEASE,
+    ).field()
+    corrected: bool = Switch(
+        default=True,
+        label=Message("Apply analysts' corrections"),
+        changed=Message("without corrections"),
+        option="--no-corrections",
+        help="Ignore analysts' tones and exclusions.",
+        flag=Flag.EXCLUDED,
+        counted_when=False,
+    ).field()
+    """A correction of the kind "Not this company" holds either way."""
     newest: bool = False
     """By the tool's new version, if one is still scoring the archive."""
 
@@ -71,17 +133,15 @@ class Scope:
         return window_ending(self.as_of, self.length)
 
     @property
+    def switched(self) -> list[str]:
+        """The switches that are not at their defaults."""
+        return [name for name, switch in SWITCHES.items() if getattr(self, name) != switch.default]
+
+    @property
     def left_out(self) -> Flag:
         """An article with any of these is not in the figure."""
-        brought_in = {
-            Flag.PASSING: self.passing,
-            Flag.SPONSORED: self.sponsored,
-            Flag.PAYWALLED: self.paywalled,
-            Flag.PRESS_RELEASE: self.press_releases,
-            Flag.EXCLUDED: not self.corrected,
-        }
-        optional = Flag(sum(flag for flag, wanted in brought_in.items() if not wanted))
-        return optional | Flag.NOT_THIS_COMPANY | UNSCORED
+        flags = (each.flag for name, each in SWITCHES.items() if each.flag and getattr(self, name) != each.counted_when)
+        return Flag(sum(flags)) | Flag.NOT_THIS_COMPANY | UNSCORED
 
     def counted(self, found: Counts) -> Counts:
         return found[found.flags & int(self.left_out) == 0]
@@ -120,3 +180,6 @@ class Scope:
         for name in ("about_f", "about_u", "about_n"):
             getattr(pool, name)[:] = np.add.reduceat(getattr(ordered, name) * counting, starts)
         return pool
+
+
+SWITCHES: dict[str, Switch] = {each.name: each.metadata["switch"] for each in fields(Scope) if each.metadata}

@@ -12,7 +12,8 @@ from dashboard.pages.articles.data import Picked
 from dashboard.pages.shared.data import groups_of
 from dashboard.presentation import charts, wording
 from dashboard.request import RequestContext
-from dashboard.url_state import EARLIEST, LATEST, SWITCHES, written
+from dashboard.url_state import EARLIEST, LATEST, written
+from scoring.figures.scope import SWITCHES
 from scoring.language.tables import Upload
 from store.errors import UserError
 from store.news import search
@@ -110,9 +111,8 @@ def more_filters(ctx: RequestContext) -> None:
         if len(ctx.site.tools) > 1:
             tools = {tool: tool for tool in ctx.site.tools}
             choose(ctx, say("Tone tool"), "tool", tools, ctx.site.tools[0], 300)
-        st.toggle(say("Only sentences about the company"), **bound(ctx, "focused", address.switch("focused"), False))
-        for name, default in SWITCHES.items():
-            st.toggle(say(wording.SWITCH_LABELS[name]), **bound(ctx, name, address.switch(name), default))
+        for name, switch in SWITCHES.items():
+            st.toggle(ctx.locale.message(switch.label), **bound(ctx, name, address.switch(name), switch.default))
 
 
 def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:

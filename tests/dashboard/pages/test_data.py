@@ -23,6 +23,7 @@ from dashboard.pages.today import data as today
 from dashboard.presentation.templates import pieces
 from dashboard.request import RequestContext, Site
 from dashboard.url_state import BadUrl, UrlState
+from scoring.figures.scope import SWITCHES
 from scoring.pipeline.corrections import correct
 from scoring.pipeline.ingest import ingest_articles
 from store.crawling.failures import FailureCode
@@ -81,6 +82,17 @@ def test_names_are_in_the_order_of_the_lithuanian_alphabet(conn, visit):
         track(conn, name)
     assert [row["name"] for row in downloaded(conn, visit("/companies"), "register")] == names
     assert [row["company"] for row in downloaded(conn, visit("/?sort=name"), "companies")] == names
+
+
+@pytest.mark.parametrize("name", SWITCHES)
+def test_a_switch_is_read_from_the_address_follows_the_reader_and_is_named(conn, visit, name):
+    part = f"{name}={int(not SWITCHES[name].default)}"
+    at = visit(f"/?{part}")
+    assert (visit("/").scope.switched, at.scope.switched) == ([], [name])
+    assert at.address.link("/today") == f"/today?{part}"
+    assert f"{SWITCHES[name].changed} ✕" in at.render(
+        "overview/overview.html", view=overview.load(conn, at), tab="table"
+    )
 
 
 def test_every_table_can_be_made(conn, visit, dairy):
