@@ -6,6 +6,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
+from scoring.companies.groups import rivals_of
 from scoring.figures import trend
 from scoring.figures.brief import quotes
 from scoring.figures.completeness import Completeness, completeness_of
@@ -88,7 +89,8 @@ def load_report(conn: Connection, company: Company, scope: Scope, rivals: Sequen
     with snapshot(conn):
         history = trend.load_history(conn, scope, [company.id])
         movement = trend.movement(history, scope, days.first - DAY)
-        field = [company, *(each for each in rivals or _peers(conn, company) if each.id != company.id)]
+        rivals = rivals or rivals_of(company, companies.tracked(conn))
+        field = [company, *(each for each in rivals if each.id != company.id)]
         lifting, lowering = _stories(conn, scope.counted(days.cut(history)), scope, movement)
         version = scope.version(conn)
         return ReportData(
@@ -112,11 +114,6 @@ def load_report(conn: Connection, company: Company, scope: Scope, rivals: Sequen
             standing=tool_accuracy(conn, scope.tool),
             tool_version=version.version if version else None,
         )
-
-
-def _peers(conn: Connection, company: Company) -> list[Company]:
-    groups = {group.casefold() for group in company.groups}
-    return [each for each in companies.tracked(conn) if groups.intersection(map(str.casefold, each.groups))]
 
 
 def _competitors(conn: Connection, field: list[Company], scope: Scope, month_scope: Scope) -> list[Competitor]:

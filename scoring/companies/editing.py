@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from scoring.companies.groups import members
 from scoring.language.text import one_line
 from scoring.mentions import name_key, spellings
 from scoring.pipeline import match
@@ -69,7 +70,7 @@ def choose_companies(conn: Connection, names: Iterable[str] = (), group: str | N
     """The tracked companies with those names, and in that group; with neither, all."""
     chosen = companies.tracked(conn)
     if group is not None:
-        chosen = [company for company in chosen if group.casefold() in map(str.casefold, company.groups)]
+        chosen = members(chosen, group)
         if not chosen:
             raise UserError("No tracked company is in the group {group!r}.", group=group)
     by_key = {name_key(company.name): company for company in chosen}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dashboard.pages.shared.data import narrowed_to_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.request import RequestContext
 from store.news import companies
@@ -20,14 +21,11 @@ class CompaniesData:
 
 
 def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
-    address = ctx.address
-    archived, group, wanted = address.switch("archived"), address.get("group"), address.get("name").casefold().strip()
+    archived, wanted = ctx.address.switch("archived"), ctx.address.get("name").casefold().strip()
     return [
         company
-        for company in every
-        if company.archived == archived
-        and (not group or group in company.groups)
-        and any(wanted in name.casefold() for name in (company.name, *company.aliases))
+        for company in narrowed_to_group(every, ctx)
+        if company.archived == archived and any(wanted in name.casefold() for name in (company.name, *company.aliases))
     ]
 
 

@@ -12,6 +12,7 @@ from dashboard.pages.shared.data import groups_of, named
 from dashboard.pages.welcome import page as welcome
 from dashboard.request import RequestContext
 from scoring.companies.editing import LONGEST_NAME, preview, save_company
+from scoring.companies.groups import distinct_groups
 from scoring.companies.importing import import_companies
 from scoring.language.tables import Upload
 from scoring.mentions import name_key
@@ -29,7 +30,8 @@ def show(ctx: RequestContext) -> None:
     task = ctx.address.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
     draw(ctx, "companies/head.html", task=task, edited=edited)
     if task in ("add", "edit"):
-        _edit(ctx, edited or Company(""), groups_of(view.every))
+        saved = edited or Company("")
+        _edit(ctx, saved, groups_of(view.every, *saved.groups))
     elif task == "import":
         _import(ctx)
     elif ctx.can_edit and (task == "starter" or not view.every):
@@ -69,7 +71,7 @@ def _fields(ctx: RequestContext, saved: Company, groups: list[str]) -> Company:
     chosen = st.multiselect(
         say("Groups"),
         groups,
-        saved.groups,
+        distinct_groups(saved.groups),
         key=f"groups-{saved.id}",
         placeholder=say("Choose a group, or type a new one"),
         accept_new_options=True,

@@ -7,6 +7,7 @@ from dashboard.pages.shared.data import FigureBasis, basis, in_group, named
 from dashboard.presentation.palette import SERIES
 from dashboard.request import RequestContext
 from dashboard.url_state import BadUrl
+from scoring.companies.groups import rivals_of
 from scoring.figures import trend
 from scoring.figures.estimates import Difference
 from scoring.figures.reputation import RankedCompany, compare, ranking, reputation
@@ -51,9 +52,7 @@ def with_rivals(company: Company | None, offered: list[Company]) -> list[Company
     """The company and a few that share a group with it; with none, the first that has a rival."""
     if company is None:
         return next((found for each in offered if len(found := with_rivals(each, offered)) > 1), offered[:OFFERED])
-    return [company, *(each for each in offered if each != company and set(each.groups) & set(company.groups))][
-        :OFFERED
-    ]
+    return [company, *rivals_of(company, offered)][:OFFERED]
 
 
 def load(conn: Connection, ctx: RequestContext) -> CompareData:

@@ -74,7 +74,7 @@ def pick_day(ctx: RequestContext, label: str, name: str, default: date | None = 
 
 
 def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
-    if (groups := groups_of(tracked)) or ctx.address.get("group"):
+    if groups := groups_of(tracked, ctx.address.get("group")):
         options = {"": ctx.locale.say("All companies")} | {group: group for group in groups}
         choose(ctx, ctx.locale.say("Group"), "group", options)
 

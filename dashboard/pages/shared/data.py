@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dashboard.presentation.locale import alphabetical
 from dashboard.request import RequestContext
 from dashboard.url_state import BadUrl
+from scoring.companies.groups import distinct_groups, members
 from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.reputation import Reputation
 from scoring.figures.scope import Window
@@ -74,14 +75,20 @@ def basis(conn: Connection, ctx: RequestContext, reputation: Reputation, window:
     return FigureBasis(reputation, completeness_of(conn, scope, ctx.today, window), tool_accuracy(conn, scope.tool))
 
 
-def groups_of(tracked: list[Company]) -> list[str]:
-    return sorted({group for company in tracked for group in company.groups}, key=alphabetical)
+def groups_of(offered: list[Company], *spelled: str) -> list[str]:
+    """The companies' groups and those `spelled`, whose spelling is kept."""
+    names = (*spelled, *(group for company in offered for group in company.groups))
+    return sorted(distinct_groups(filter(None, names)), key=alphabetical)
+
+
+def narrowed_to_group(offered: list[Company], ctx: RequestContext) -> list[Company]:
+    group = ctx.address.get("group")
+    return members(offered, group) if group else offered
 
 
 def in_group(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The tracked companies of the address's group, or all."""
-    group = ctx.address.get("group")
-    return [company for company in companies.tracked(conn) if not group or group in company.groups]
+    return narrowed_to_group(companies.tracked(conn), ctx)
 
 
 def named(conn: Connection, ctx: RequestContext) -> list[Company]:

@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard.pages.shared.controls import act, draw
 from dashboard.pages.shared.data import groups_of
 from dashboard.request import RequestContext
+from scoring.companies.groups import members
 from scoring.companies.importing import add_companies
 from scoring.companies.starter import starter_companies
 
@@ -30,7 +31,7 @@ def offer_starter_list(ctx: RequestContext) -> None:
     with st.container(key="card-starter"):
         draw(ctx, "welcome/starter.html", offered=offered)
         wanted = st.pills(locale.say("Sectors"), sectors, selection_mode="multi", default=sectors, wrap=True)
-        chosen = [company for company in offered if set(company.groups) & set(wanted)]
+        chosen = members(offered, *wanted)
 
         def add() -> str:
             with ctx.database.connection() as conn:

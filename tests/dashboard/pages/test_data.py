@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from dashboard.pages.article import data as article_view
 from dashboard.pages.articles import data as listing
 from dashboard.pages.company import data as company
+from dashboard.pages.compare import data as compare
 from dashboard.pages.corrections import data as corrections
 from dashboard.pages.downloads import TABLES
 from dashboard.pages.overview import data as overview
@@ -21,8 +22,10 @@ from dashboard.pages.shared import data as frame
 from dashboard.pages.sources import data as sources
 from dashboard.pages.today import data as today
 from dashboard.presentation.templates import pieces
+from dashboard.report.data import load_report
 from dashboard.request import RequestContext, Site
 from dashboard.url_state import BadUrl, UrlState
+from scoring.companies.editing import choose_companies
 from scoring.figures.scope import SWITCHES
 from scoring.pipeline.corrections import correct
 from scoring.pipeline.ingest import ingest_articles
@@ -93,6 +96,19 @@ def test_a_switch_is_read_from_the_address_follows_the_reader_and_is_named(conn,
     assert f"{SWITCHES[name].changed} ✕" in at.render(
         "overview/overview.html", view=overview.load(conn, at), tab="table"
     )
+
+
+def test_group_names_that_differ_in_case_are_one_group_everywhere(conn, visit):
+    banks = [track(conn, "Velmora", groups=("Bankai",)), track(conn, "Žarkana", groups=("bankai",))]
+    every = [*banks, track(conn, "Rytmetis", groups=("Pienas",))]
+    at, names = visit("/?group=BANKAI"), ["Velmora", "Žarkana"]
+    assert frame.in_group(conn, at) == choose_companies(conn, group="BANKAI") == banks
+    assert [row["company"] for row in downloaded(conn, at, "companies")] == names
+    assert [row["name"] for row in downloaded(conn, at, "register")] == names
+    assert (frame.groups_of(every), frame.groups_of(every, "BANKAI")) == (["Bankai", "Pienas"], ["BANKAI", "Pienas"])
+    assert compare.compared(conn, visit(f"/compare?client={banks[0].id}")) == banks
+    report = load_report(conn, banks[0], at.scope, (), at.today)
+    assert [each.long_run.company for each in report.competitors] == banks
 
 
 def test_every_table_can_be_made(conn, visit, dairy):
