@@ -13,9 +13,8 @@ import dashboard
 from dashboard.streamlit_adapter.server import OPTIONS, USER_COOKIE_NAME, streamlit_app, user_claims
 from dashboard.web.application import THEME
 
-INTERNALS = re.compile(
-    r"from streamlit\b|import streamlit(?! as st$)|\bst\._|_stcore|data-test|data-stale|\.st[A-Z]|PopStateEvent", re.M
-)
+SUBMODULE = r"^ *(?:from|import) streamlit\b(?! as st$)|\bst\._"
+INTERNALS = re.compile(rf"{SUBMODULE}|_stcore|data-test|data-stale|\.st[A-Z]|PopStateEvent", re.MULTILINE)
 
 
 def test_only_the_adapter_names_streamlits_modules_and_internals():
