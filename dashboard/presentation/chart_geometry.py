@@ -1,10 +1,16 @@
-"""What the dashboard's charts and the report's have in common."""
+"""The axes and shapes of charts, for the dashboard and the report alike.
 
-from collections.abc import Iterable
+Each draws its charts through time itself: Plotly needs a script, and a report may hold none.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
 from math import ceil
 
 from scoring.figures.estimates import Estimate
+from scoring.figures.trend import Point
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +28,26 @@ class Axis:
         return round(min(100.0, max(0.0, 50 + 50 * (value - 50) / self.reach)), 2)
 
 
+def extremes(figures: Iterable[Estimate | None]) -> list[float]:
+    """The values that an axis must reach. The wide intervals of too few articles may run off its ends."""
+    return [end for each in figures if each for end in ([each.mean] if each.too_few else [each.low, each.high])]
+
+
 def axis_for(figures: Iterable[Estimate | None]) -> Axis:
-    """The wide intervals of too few articles may run off its ends."""
-    ends = [end for each in figures if each for end in ([each.mean] if each.too_few else [each.low, each.high])]
-    return Axis(10 * max(1, ceil(max((abs(end - 50) for end in ends), default=50) / 10)))
+    return Axis(10 * max(1, ceil(max((abs(end - 50) for end in extremes(figures)), default=50) / 10)))
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A trend's points in a row that have a figure, and are alike in having enough stories or too few."""
+
+    line: list[tuple[date, float]]
+    band: list[tuple[date, float]]
+    """The outline of its margins. Empty with too few stories."""
+
+
+def segments(points: Iterable[Point]) -> Iterator[Segment]:
+    for too_few, run in groupby(points, lambda point: point.ari and point.ari.too_few):
+        if figures := [(point.window.last, point.ari) for point in run if point.ari]:
+            band = [(day, ari.high) for day, ari in figures] + [(day, ari.low) for day, ari in figures[::-1]]
+            yield Segment([(day, ari.mean) for day, ari in figures], [] if too_few else band)

@@ -9,6 +9,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from dashboard.presentation import palette, wording
+from dashboard.presentation.chart_geometry import extremes, segments
 from dashboard.presentation.locale import Locale
 from scoring.figures.estimates import Estimate
 from scoring.figures.scope import DAY, Window
@@ -31,7 +32,7 @@ def history(rolling: list[Point], months: list[Month], picked: Window | None, lo
     reach = 5 * ceil(max([1, *swings]) / 5)
     monthly = [50 - reach, 50, 50 + reach]
     layout |= {
-        "yaxis": _index_axis(_ends(rolling)) | {"domain": [0.5, 0.96]},
+        "yaxis": _index_axis(extremes(point.ari for point in rolling)) | {"domain": [0.5, 0.96]},
         "yaxis2": _index_axis(monthly) | {"domain": [0.23, 0.4], "tickvals": monthly},
         "yaxis3": _AXIS | {"domain": [0, 0.15], "nticks": 3, "rangemode": "tozero"},
         "annotations": [
@@ -51,7 +52,7 @@ def history(rolling: list[Point], months: list[Month], picked: Window | None, lo
 def rivals(series: Sequence[tuple[Company, str, list[Point]]], locale: Locale) -> go.Figure:
     """Each is a company, a colour and a rolling figure."""
     layout = _layout(series[0][2], locale, height=340)
-    layout["yaxis"] = _index_axis([end for *_, points in series for end in _ends(points)])
+    layout["yaxis"] = _index_axis(extremes(point.ari for *_, points in series for point in points))
     # Three bands or more blur into one, so then only the first company has its own.
     banded = series if len(series) < 3 else series[:1]
     bands = [band for _, colour, points in banded for band in _bands(points, colour)]
@@ -90,11 +91,6 @@ def _index_axis(values: Sequence[float]) -> dict[str, Any]:
     return _AXIS | {"range": [max(0, min([*values, 47]) - 2), min(100, max([*values, 53]) + 2)]}
 
 
-def _ends(points: list[Point]) -> list[float]:
-    found = [point.ari for point in points if point.ari]
-    return [end for each in found for end in ([each.mean] if each.too_few else [each.low, each.high])]
-
-
 def _title(text: str, height: float) -> dict[str, Any]:
     place = {"xref": "paper", "yref": "paper", "x": 0, "y": height, "xanchor": "left", "yanchor": "bottom"}
     return place | {"text": text, "showarrow": False, "font": {"color": palette.INK}}
@@ -102,19 +98,9 @@ def _title(text: str, height: float) -> dict[str, Any]:
 
 def _bands(points: list[Point], colour: str) -> list[Trace]:
     """One for each unbroken run of days with enough stories."""
-    runs: list[list[tuple[date, Estimate]]] = [[]]
-    for point in points:
-        if point.ari and not point.ari.too_few:
-            runs[-1].append((point.window.last, point.ari))
-        elif runs[-1]:
-            runs.append([])
     style = {"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.12, "hoverinfo": "skip"}
-    return [
-        style
-        | {"x": [day for day, _ in run + run[::-1]], "y": [a.high for _, a in run] + [a.low for _, a in run[::-1]]}
-        for run in runs
-        if run
-    ]
+    bands = [segment.band for segment in segments(points) if segment.band]
+    return [style | {"x": [day for day, _ in band], "y": [value for _, value in band]} for band in bands]
 
 
 def _lines(points: list[Point], colour: str, company: Company | None, locale: Locale) -> list[Trace]:

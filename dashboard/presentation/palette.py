@@ -23,3 +23,7 @@ SERIES = ("#24487a", "#d0861c", "#8a4f9e", "#3c9bc4", "#6f7d23", "#c2567f", "#6b
 
 SANS = '"Source Sans", "Source Sans 3", "Segoe UI", system-ui, sans-serif'
 SERIF = '"Source Serif", "Source Serif 4", Georgia, serif'
+
+CSS_VARIABLES = "".join(
+    f"--{name.lower()}:{value};" for name, value in list(globals().items()) if name.isupper() and name != "SERIES"
+)

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dashboard.presentation import accuracy_wording, palette, wording
-from dashboard.presentation.chart_geometry import axis_for
+from dashboard.presentation.chart_geometry import axis_for, segments
 from dashboard.presentation.locale import Locale
 from scoring.figures.scope import SWITCHES
 from store.records import Span, Tone
@@ -38,7 +38,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(words=wording, standings=accuracy_wording, palette=palette, Flag=Flag, Tone=Tone)
-_templates.globals.update(axis_for=axis_for, pieces=pieces, web_link=web_link, SWITCHES=SWITCHES)
+_templates.globals.update(axis_for=axis_for, segments=segments, pieces=pieces, web_link=web_link, SWITCHES=SWITCHES)
 
 
 def render(template: str, locale: Locale, /, **values: object) -> str:

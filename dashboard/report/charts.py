@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
 
 from dashboard.presentation.chart_geometry import Axis
 from scoring.figures.scope import Window
-from scoring.figures.trend import Point
 
 WIDTH = 700
 LEFT, RIGHT = 34, 662
@@ -30,15 +28,6 @@ class Timeline:
 
 
 @dataclass(frozen=True, slots=True)
-class Segment:
-    """Points in a row that have a figure, and are alike in having enough stories or too few."""
-
-    line: str
-    band: str | None
-    """None with too few stories."""
-
-
-@dataclass(frozen=True, slots=True)
 class Plot:
     timeline: Timeline
     axis: Axis
@@ -47,15 +36,5 @@ class Plot:
     def y(self, value: float) -> float:
         return round(self.height * (1 - self.axis.at(value) / 100), 1)
 
-    def stretches(self, points: Sequence[Point]) -> list[Segment]:
-        found = []
-        for too_few, run in groupby(points, lambda point: point.ari and point.ari.too_few):
-            if figures := [(self.timeline.x(point.window.last), point.ari) for point in run if point.ari]:
-                line = [(x, figure.mean) for x, figure in figures]
-                band = [(x, figure.high) for x, figure in figures] + [(x, figure.low) for x, figure in figures[::-1]]
-                # The first point is there twice, so that one alone still shows as a dot.
-                found.append(Segment(self._path(line[:1] + line), None if too_few else self._path(band)))
-        return found
-
-    def _path(self, points: list[tuple[float, float]]) -> str:
-        return " ".join(f"{x},{self.y(value)}" for x, value in points)
+    def path(self, points: Sequence[tuple[date, float]]) -> str:
+        return " ".join(f"{self.timeline.x(day)},{self.y(value)}" for day, value in points)

@@ -10,7 +10,7 @@ from scoring.figures import indices
 from scoring.figures.estimates import Clusters, Difference, Estimate, difference, estimate
 from scoring.figures.scope import Scope, Window
 from store.postgres.connection import Connection, snapshot
-from store.records import Company
+from store.records import Company, Tone
 from store.scoring import counts
 from store.scoring.counts import Counts, Flag
 
@@ -40,6 +40,11 @@ class Reputation:
     cme: Estimate | None
     focused_ari: Estimate | None
     janis_fadner: Estimate | None
+
+    @property
+    def by_tone(self) -> dict[Tone, int]:
+        """The number of articles, from negative to positive."""
+        return dict(zip(Tone, (self.negative_articles, self.neutral_articles, self.positive_articles), strict=True))
 
     @property
     def scored_share(self) -> float:

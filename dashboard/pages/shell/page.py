@@ -39,11 +39,9 @@ from store.scoring.backlog import MOST_COUNTED
 log = logging.getLogger(__name__)
 
 STATIC = Path(__file__).parents[2] / "web" / "static"
-COLOURS = "".join(
-    f"--{name.lower()}:{value};" for name, value in vars(palette).items() if name.isupper() and name != "SERIES"
-)
-SHEETS = "".join(file.read_text("utf-8") for file in sorted(STATIC.glob("*.css")))
-STYLE = f"<style>:root{{{COLOURS}}}{browser.STYLE}{SHEETS}</style>"
+PLOTS = Path(palette.__file__).with_name("plots.css")
+SHEETS = "".join(file.read_text("utf-8") for file in (PLOTS, *sorted(STATIC.glob("*.css"))))
+STYLE = f"<style>:root{{{palette.CSS_VARIABLES}}}{browser.STYLE}{SHEETS}</style>"
 NAVIGATION = browser.SCRIPT + (STATIC / "navigation.js").read_text("utf-8")
 SOON, SELDOM = 4, 300
 """Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
