@@ -31,7 +31,7 @@ class Site:
 class RequestContext:
     database: Database
     site: Site
-    address: UrlState
+    url: UrlState
     now: datetime
     person: Person | None = None
     """None where there is no sign-in."""
@@ -55,12 +55,12 @@ class RequestContext:
 
     @cached_property
     def locale(self) -> Locale:
-        asked = self.address.get("lang")
+        asked = self.url.get("lang")
         return Locale(asked if asked in LANGUAGES else self.site.ui_language)
 
     @cached_property
     def scope(self) -> Scope:
-        return self.address.scope(self.today, self.site.tools)
+        return self.url.scope(self.today, self.site.tools)
 
     def render(self, template: str, /, **values: object) -> str:
-        return render(template, self.locale, ctx=self, link=self.address.link, **values)
+        return render(template, self.locale, ctx=self, link=self.url.link, **values)

@@ -77,7 +77,7 @@ def export(
         table = build(conn, kind, ExportRequest(scope, chosen, today, settings.language, pool, start, step))
         if warning := options.unfinished_work(conn, scope):
             typer.echo(warning, err=True)
-        put_out(stream(table, form), output)
+        write_output(stream(table, form), output)
 
 
 def _format(form: Format | None, output: Path | None) -> Format:
@@ -88,12 +88,12 @@ def _format(form: Format | None, output: Path | None) -> Format:
     return form
 
 
-def put_out(pieces: Iterable[bytes], output: Path | None) -> None:
+def write_output(chunks: Iterable[bytes], output: Path | None) -> None:
     try:
         if output and output != Path("-"):
-            save(pieces, output)
+            save(chunks, output)
         else:
-            sys.stdout.buffer.writelines(pieces)
+            sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
     except BrokenPipeError:
         # The reader has all that it wants. Python would complain again as it flushes at exit.

@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 from atgarsis.commands import options
-from atgarsis.commands.export import Output, Portals, Tool, put_out
+from atgarsis.commands.export import Output, Portals, Tool, write_output
 from atgarsis.settings import read_settings
 from atgarsis.wiring.database import now, open_database
 from dashboard.report.editions import ReportRequest, editions_of, report_for
@@ -64,4 +64,4 @@ def report(
             typer.echo(f"Edition {given.number}, as stored on {given.made_at:%Y-%m-%d}. See --new-edition.", err=True)
         else:
             typer.echo(f"Stored as edition {given.number}. {options.unfinished_work(conn, scope) or ''}", err=True)
-        put_out([(reports.html_of(conn, given.id) or "").encode()], output)
+        write_output([(reports.html_of(conn, given.id) or "").encode()], output)

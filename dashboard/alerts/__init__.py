@@ -1,1 +1,1 @@
-"""Alerts by e-mail and webhook: `watching` puts them in the outbox, and `outbox` sends them."""
+"""Alerts by e-mail and webhook: `triggers` puts them in the outbox, and `outbox` sends them."""

@@ -16,5 +16,5 @@ class Channel(Protocol):
     @property
     def name(self) -> str: ...
 
-    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
-        """`identity` is the same at every try. `leaving` is called once connected, just before the letter goes."""
+    def send(self, alert: AlertMessage, identity: str, before_sending: Callable[[], None]) -> None:
+        """`identity` is the same at every try. `before_sending` is called once connected."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dashboard.alerts.message import AlertLine, AlertMessage, Section
 from dashboard.presentation import wording
-from dashboard.presentation.accuracy_wording import new_version_note, standing_sentence
+from dashboard.presentation.accuracy_wording import accuracy_sentence, new_version_note
 from dashboard.presentation.locale import Locale
 from dashboard.presentation.templates import web_link
 from dashboard.url_state import UrlState
@@ -32,8 +32,8 @@ class Composer:
     def brief(self, conn: Connection, found: Brief, unread: int) -> AlertMessage:
         say, locale, scope = self.locale.say, self.locale, found.scope
         sections = [
-            Section(self._spike_heading(company), self._spike_lead(burst), self._company_link(scope, company))
-            for company, burst in found.spikes.items()
+            Section(self._spike_heading(company), self._spike_lead(spike), self._company_link(scope, company))
+            for company, spike in found.spikes.items()
         ]
         sections += [self._news(conn, scope, news) for news in found.news[:MOST_COMPANIES]]
         others = {
@@ -48,14 +48,14 @@ class Composer:
         stories = locale.plural("{n} story", "{n} stories", len({i.entry.story for n in found.news for i in n.items}))
         subject = say("Morning brief, {day}: {stories}", day=locale.day(found.until), stories=stories)
         since = say("New since {moment}.", moment=locale.moment(found.since))
-        return self._letter("brief", subject, sections, self._link("/today"), f"{since} {self._accuracy(conn, scope)}")
+        return self._message("brief", subject, sections, self._link("/today"), f"{since} {self._accuracy(conn, scope)}")
 
-    def spike(self, conn: Connection, scope: Scope, company: Company, burst: Spike) -> AlertMessage:
-        listed = {each.heading.id: each for each in entries(conn, scope.load(conn, [company.id], burst.window), scope)}
-        items = [BriefItem(copies[0], len(copies)) for copies in by_story(listed[each] for each in burst.articles)]
+    def spike(self, conn: Connection, scope: Scope, company: Company, spike: Spike) -> AlertMessage:
+        listed = {each.heading.id: each for each in entries(conn, scope.load(conn, [company.id], spike.window), scope)}
+        items = [BriefItem(copies[0], len(copies)) for copies in by_story(listed[each] for each in spike.articles)]
         page = self._company_link(scope, company, as_of=scope.as_of, window="7d")
-        section = Section(company.name, self._spike_lead(burst), page, self._lines(conn, scope, items))
-        return self._letter("spike", self._spike_heading(company), [section], page, self._accuracy(conn, scope))
+        section = Section(company.name, self._spike_lead(spike), page, self._lines(conn, scope, items))
+        return self._message("spike", self._spike_heading(company), [section], page, self._accuracy(conn, scope))
 
     def failing(self, portals: Sequence[PortalHealth]) -> AlertMessage:
         say = self.locale.say
@@ -71,11 +71,11 @@ class Composer:
         )
         section = Section(say("Until crawling works again, news from here is missing"), lines=lines)
         subject = say("Crawling fails: {portals}", portals=", ".join(portal.name for portal in portals))
-        return self._letter("portal", subject, [section], self._link("/sources"))
+        return self._message("portal", subject, [section], self._link("/sources"))
 
     def trial(self) -> AlertMessage:
         section = Section(self.locale.say("Alerts from Atgarsis will arrive here."))
-        return self._letter("test", self.locale.say("A test alert"), [section], self._link("/today"))
+        return self._message("test", self.locale.say("A test alert"), [section], self._link("/today"))
 
     def _news(self, conn: Connection, scope: Scope, news: News) -> Section:
         lead = self.locale.plural("{n} article", "{n} articles", sum(item.copies for item in news.items))
@@ -102,14 +102,14 @@ class Composer:
                 line, note=" · ".join([locale.say(wording.REASONS[item.entry.left_out or Flag.PENDING]), *notes])
             )
         tone = wording.tone_of(ari)
-        verdict = f"{wording.SIGNS[tone]} {locale.say(wording.TONES[tone])}, {locale.number(ari)}"
-        return replace(line, note=" · ".join([verdict, *notes]), tone=tone.label)
+        score = f"{wording.SIGNS[tone]} {locale.say(wording.TONES[tone])}, {locale.number(ari)}"
+        return replace(line, note=" · ".join([score, *notes]), tone=tone.label)
 
     def _spike_heading(self, company: Company) -> str:
         return self.locale.say("Spike in negative coverage: {company}", company=company.name)
 
-    def _spike_lead(self, burst: Spike) -> str:
-        values = {"stories": self.locale.number(burst.stories), "usual": self.locale.number(burst.usual, 1)}
+    def _spike_lead(self, spike: Spike) -> str:
+        values = {"stories": self.locale.number(spike.stories), "usual": self.locale.number(spike.usual, 1)}
         return self.locale.say("Clearly negative stories in two days: {stories}. Usually: {usual}.", **values)
 
     def _some_of(self, names: Sequence[str]) -> str:
@@ -120,7 +120,7 @@ class Composer:
     def _accuracy(self, conn: Connection, scope: Scope) -> str:
         if scope.newest:
             return new_version_note(scope.tool, self.locale)
-        return standing_sentence(tool_accuracy(conn, scope.tool), self.locale)
+        return accuracy_sentence(tool_accuracy(conn, scope.tool), self.locale)
 
     def _company_link(self, scope: Scope, company: Company, **parts: object) -> str:
         """The company's page lacks the articles that only a new version has scored."""
@@ -131,7 +131,9 @@ class Composer:
     def _link(self, path: str, **parts: object) -> str:
         return self.dashboard_url + UrlState(path, {}).link(lang=self.locale.language, **parts)
 
-    def _letter(self, kind: str, subject: str, sections: Sequence[Section], url: str, footer: str = "") -> AlertMessage:
+    def _message(
+        self, kind: str, subject: str, sections: Sequence[Section], url: str, footer: str = ""
+    ) -> AlertMessage:
         if self.demo:
             subject = self.locale.say("{subject} (demonstration, invented news)", subject=subject)
         return AlertMessage(kind, self.locale.language, subject, tuple(sections), url, footer)

@@ -39,12 +39,12 @@ class Mailbox:
     name: str
     """The address."""
 
-    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
-        message = self._message(letter, identity)
+    def send(self, alert: AlertMessage, identity: str, before_sending: Callable[[], None]) -> None:
+        message = self._message(alert, identity)
         try:
             with closing(self._connect()) as smtp:
                 self._sign_in(smtp)
-                leaving()
+                before_sending()
                 smtp.send_message(message)
                 # It has been accepted, whatever happens to the goodbye.
                 with suppress(OSError):
@@ -71,28 +71,28 @@ class Mailbox:
             if code != 235:
                 raise smtplib.SMTPAuthenticationError(code, "")
 
-    def _message(self, letter: AlertMessage, identity: str) -> EmailMessage:
+    def _message(self, alert: AlertMessage, identity: str) -> EmailMessage:
         message, sender = EmailMessage(SMTP.clone(cte_type="7bit")), Address("Atgarsis", addr_spec=self.server.sender)
         message["From"], message["To"] = sender, Address(addr_spec=self.name)
         # "=?" begins an encoded word, which would be decoded, line breaks and all.
-        message["Subject"] = one_line(letter.subject).replace("=?", "= ?")
+        message["Subject"] = one_line(alert.subject).replace("=?", "= ?")
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = f"<{identity}@{sender.domain}>"
         message["Auto-Submitted"] = "auto-generated"
-        message.set_content("\n".join(_plain_lines(letter)))
-        message.add_alternative(render("alerts/message.html", Locale(letter.language), letter=letter), subtype="html")
+        message.set_content("\n".join(_plain_lines(alert)))
+        message.add_alternative(render("alerts/message.html", Locale(alert.language), alert=alert), subtype="html")
         return message
 
 
-def _plain_lines(letter: AlertMessage) -> Iterator[str]:
-    yield from (letter.subject, "")
-    for section in letter.sections:
+def _plain_lines(alert: AlertMessage) -> Iterator[str]:
+    yield from (alert.subject, "")
+    for section in alert.sections:
         yield from filter(None, (section.heading, section.lead))
         for line in section.lines:
             yield f"- {line.text}"
             yield from (f"  {part}" for part in (line.quote, line.note, line.url) if part)
         yield ""
-    yield from filter(None, (letter.url, letter.footer))
+    yield from filter(None, (alert.url, alert.footer))
 
 
 def _fault(error: OSError) -> str:

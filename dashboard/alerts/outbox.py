@@ -40,13 +40,13 @@ def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stoppi
 
 
 def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) -> bool:
-    def leaving() -> None:
+    def before_sending() -> None:
         if not alerts.hand_over(conn, delivery):
             raise _Taken
 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
-        channel.send(AlertMessage.restored(delivery.letter), identity, leaving)
+        channel.send(AlertMessage.restored(delivery.letter), identity, before_sending)
     except (_Taken, DatabaseDown):
         raise
     except Exception as error:

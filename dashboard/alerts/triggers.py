@@ -23,7 +23,7 @@ CATCHING_UP = timedelta(minutes=30)
 COMMITTING = timedelta(minutes=1)
 """An article is stamped before it can be seen, so a brief stops this far short of now."""
 LONGEST_BRIEF = timedelta(days=7)
-BURST_IS_OVER = timedelta(days=3)
+SPIKE_IS_OVER = timedelta(days=3)
 """After the last day with a spike. Any sooner, and the two spikes' days would touch."""
 PORTAL_HAS_RECOVERED = timedelta(hours=6)
 
@@ -51,14 +51,14 @@ class Triggers:
             unread = tasks.count(conn, tasks.UNMATCHED, days=(day_of(since - FOUND_LATE), today))
             if (unread or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
                 return
-            worth_telling = found.news or found.spikes or (found.quiet and found.not_crawled)
-            letter = self.composer.brief(conn, found, unread) if worth_telling else None
+            has_news = found.news or found.spikes or (found.quiet and found.not_crawled)
+            alert = self.composer.brief(conn, found, unread) if has_news else None
         with conn.transaction():
             alerts.mark_seen(conn, ["brief"], now)
             # Unread articles would fall between two briefs, so the next starts where this one did.
             alerts.mark_seen(conn, ["news"], since if unread else found.until)
-            if letter:
-                self._raise(conn, f"brief {today}", letter, now)
+            if alert:
+                self._add(conn, f"brief {today}", alert, now)
 
     def for_spikes(self, conn: Connection, now: datetime) -> None:
         """A spike is of articles published today and yesterday, so a backfill makes none."""
@@ -67,15 +67,15 @@ class Triggers:
             scope = Scope(day_of(now), self.tool).for_news(conn)
             found = spikes(conn, scope, choose_companies(conn, group=self.group))
             subjects = {f"spike {company.id}": company for company in found}
-            letters = {
+            new_alerts = {
                 subject: self.composer.spike(conn, scope, company, found[company])
                 for subject, company in subjects.items()
-                if subject not in seen or scope.as_of - day_of(seen[subject]) >= BURST_IS_OVER
+                if subject not in seen or scope.as_of - day_of(seen[subject]) >= SPIKE_IS_OVER
             }
         with conn.transaction():
             alerts.mark_seen(conn, subjects, now)
-            for subject, letter in letters.items():
-                self._raise(conn, f"{subject} {scope.as_of}", letter, now)
+            for subject, alert in new_alerts.items():
+                self._add(conn, f"{subject} {scope.as_of}", alert, now)
 
     def for_portals(self, conn: Connection, now: datetime) -> None:
         """Those that begin to fail together, as when the network is down, share one alert."""
@@ -87,14 +87,14 @@ class Triggers:
             and portal.state is HealthState.FAILING
             and (settled or portal.reason != FailureCode.NOT_CRAWLED)
         }
-        new = [portal for subject, portal in failing.items() if _fails_anew(portal, seen.get(subject), now)]
+        new = [portal for subject, portal in failing.items() if _fails_again(portal, seen.get(subject), now)]
         with conn.transaction():
             alerts.mark_seen(conn, failing, now)
             if new:
-                self._raise(conn, f"portal {new[0].name} {now.isoformat()}", self.composer.failing(new), now)
+                self._add(conn, f"portal {new[0].name} {now.isoformat()}", self.composer.failing(new), now)
 
-    def _raise(self, conn: Connection, key: str, letter: AlertMessage, now: datetime) -> None:
-        alerts.add(conn, key, asdict(letter), self.channels, now)
+    def _add(self, conn: Connection, key: str, alert: AlertMessage, now: datetime) -> None:
+        alerts.add(conn, key, asdict(alert), self.channels, now)
 
 
 def _more_is_coming(found: Brief) -> bool:
@@ -105,7 +105,7 @@ def _more_is_coming(found: Brief) -> bool:
     )
 
 
-def _fails_anew(portal: PortalHealth, last_failing: datetime | None, now: datetime) -> bool:
+def _fails_again(portal: PortalHealth, last_failing: datetime | None, now: datetime) -> bool:
     """One that fails on and off is told of once."""
     if last_failing is None:
         return True

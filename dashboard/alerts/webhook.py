@@ -29,11 +29,11 @@ class Webhook:
     style: Style = "json"
     name: str = "webhook"
 
-    def send(self, letter: AlertMessage, identity: str, leaving: Callable[[], None]) -> None:
-        body = json.dumps(payload(letter, identity, self.style), ensure_ascii=False).encode()
+    def send(self, alert: AlertMessage, identity: str, before_sending: Callable[[], None]) -> None:
+        body = json.dumps(payload(alert, identity, self.style), ensure_ascii=False).encode()
 
         def content() -> Iterator[bytes]:
-            leaving()
+            before_sending()
             yield body
 
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body)), "Idempotency-Key": identity}
@@ -53,10 +53,10 @@ class Webhook:
             raise Undelivered(f"The webhook {fault}.") from None
 
 
-def payload(letter: AlertMessage, identity: str, style: Style) -> dict[str, Any]:
+def payload(alert: AlertMessage, identity: str, style: Style) -> dict[str, Any]:
     if style == "json":
-        return {"id": identity} | asdict(letter)
-    return _slack(letter) if style == "slack" else _teams(letter)
+        return {"id": identity} | asdict(alert)
+    return _slack(alert) if style == "slack" else _teams(alert)
 
 
 class _Row(NamedTuple):
@@ -65,9 +65,9 @@ class _Row(NamedTuple):
     bold: bool = False
 
 
-def _chat_rows(letter: AlertMessage) -> list[_Row]:
-    rows = [_Row(letter.subject, bold=True)]
-    for section in letter.sections:
+def _chat_rows(alert: AlertMessage) -> list[_Row]:
+    rows = [_Row(alert.subject, bold=True)]
+    for section in alert.sections:
         rows += [_Row(section.heading, bold=True), _Row(section.lead)]
         for line in section.lines:
             rows += [_Row(line.text, line.url), _Row(line.quote), _Row(line.note)]
@@ -79,29 +79,29 @@ def _chat_rows(letter: AlertMessage) -> list[_Row]:
             kept.append(_Row("…"))
             break
         kept.append(row)
-    ending = [_Row(Locale(letter.language).say("Open in Atgarsis"), letter.url), _Row(letter.footer)]
+    ending = [_Row(Locale(alert.language).say("Open in Atgarsis"), alert.url), _Row(alert.footer)]
     return kept + [row for row in ending if row.text]
 
 
-def _slack(letter: AlertMessage) -> dict[str, Any]:
+def _slack(alert: AlertMessage) -> dict[str, Any]:
     runs = [
         {"type": "text", "text": row.text, "style": {"bold": row.bold}}
         | ({"type": "link", "url": row.url} if row.url else {})
-        for row in _chat_rows(letter)
+        for row in _chat_rows(alert)
     ]
     return {
-        "text": escape(letter.subject, quote=False),
+        "text": escape(alert.subject, quote=False),
         **dict.fromkeys(("mrkdwn", "unfurl_links", "unfurl_media"), False),
         "blocks": [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": [r]} for r in runs]}],
     }
 
 
-def _teams(letter: AlertMessage) -> dict[str, Any]:
+def _teams(alert: AlertMessage) -> dict[str, Any]:
     # A TextBlock would read Markdown; a TextRun does not.
     runs = [
         {"type": "TextRun", "text": row.text, "weight": "Bolder" if row.bold else "Default"}
         | ({"selectAction": {"type": "Action.OpenUrl", "url": row.url}} if row.url else {})
-        for row in _chat_rows(letter)
+        for row in _chat_rows(alert)
     ]
     card = {"type": "AdaptiveCard", "version": "1.2", "body": [{"type": "RichTextBlock", "inlines": [r]} for r in runs]}
     return {

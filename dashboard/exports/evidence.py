@@ -78,12 +78,12 @@ def sentences(conn: Connection, request: ExportRequest) -> Table:
 def _sentence_cells(found: list[Sentence], company: int, scope: Scope) -> Iterator[Row]:
     for sentence in found:
         toward = sentence.toward.get(company)
-        if verdict := toward if scope.focused else sentence.verdict:
+        if counted := toward if scope.focused else sentence.overall:
             yield (
-                *(sentence.position + 1, sentence.text, verdict.tone.label),
-                *(verdict.by_tool.tone.label, verdict.by_tool.score),
+                *(sentence.position + 1, sentence.text, counted.tone.label),
+                *(counted.by_tool.tone.label, counted.by_tool.score),
                 *(company in sentence.targets, toward and toward.tone.label),
-                verdict.correction and verdict.correction.made.who,
+                counted.correction and counted.correction.made.who,
             )
 
 

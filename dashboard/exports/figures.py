@@ -47,16 +47,16 @@ def figure_cells(figure: Reputation) -> Row:
     )
 
 
-def crawled_percent(coverage: Completeness) -> float | None:
-    return None if coverage.crawled_share is None else 100 * coverage.crawled_share
+def crawled_percent(completeness: Completeness) -> float | None:
+    return None if completeness.crawled_share is None else 100 * completeness.crawled_share
 
 
 def _context_cells(conn: Connection, scope: Scope, today: date) -> Row:
-    version, standing = scope.version(conn), tool_accuracy(conn, scope.tool)
-    found = standing.agreement
+    version, accuracy = scope.version(conn), tool_accuracy(conn, scope.tool)
+    found = accuracy.agreement
     return (
         *(crawled_percent(completeness_of(conn, scope, today)), scope.window.first, scope.window.last),
-        *(scope.tool, version and version.version, standing.basis, found and found.alpha, found and found.verdict),
+        *(scope.tool, version and version.version, accuracy.basis, found and found.alpha, found and found.verdict),
     )
 
 
@@ -64,17 +64,17 @@ def companies(conn: Connection, request: ExportRequest) -> Table:
     """In the order of the ranking. A pool has one row."""
     scope, chosen = request.scope, request.companies
     if request.pool is None:
-        standings, corrected = reputation.ranking(conn, scope, chosen), error_corrected(conn, scope, request.ids)
+        ranked, corrected = reputation.ranking(conn, scope, chosen), error_corrected(conn, scope, request.ids)
     else:
         together = reputation.reputation(scope.pooled(scope.load(conn, request.ids)), scope)
-        standings, corrected = [RankedCompany(Company(request.pool), together, None, None)], {}
+        ranked, corrected = [RankedCompany(Company(request.pool), together, None, None)], {}
     context = _context_cells(conn, scope, request.today)
     rows = (
         (
             *(each.company.name, *figure_cells(each.reputation), each.share_of_voice, each.change),
             *(*with_margin(corrected.get(each.company.id)), *context),
         )
-        for each in standings
+        for each in ranked
     )
     return Table("companies", {"company": TEXT} | FIGURES | RANKED | CONTEXT, rows)
 
@@ -99,8 +99,8 @@ def comparison(conn: Connection, request: ExportRequest) -> Table:
         for first, second in combinations(request.companies, 2):
             pair = (first.name, second.name, *figures[first.id], *figures[second.id])
             if gap := reputation.compare(own[first.id], own[second.id], scope):
-                verdict = "too_close_to_call" if gap.too_close_to_call else "higher" if gap.points > 0 else "lower"
-                yield *pair, gap.points, gap.margin, gap.shared_stories, verdict
+                outcome = "too_close_to_call" if gap.too_close_to_call else "higher" if gap.points > 0 else "lower"
+                yield *pair, gap.points, gap.margin, gap.shared_stories, outcome
             else:
                 yield *pair, None, None, None, "too_few"
 
@@ -112,14 +112,14 @@ def comparison(conn: Connection, request: ExportRequest) -> Table:
 def current_spikes(conn: Connection, request: ExportRequest) -> Table:
     scope = request.scope
     # A new version may not have reached an earlier day yet.
-    bursts = spikes.spikes(conn, scope.for_news(conn) if scope.as_of >= request.today else scope, request.companies)
-    worst = articles.headings(conn, [burst.articles[0] for burst in bursts.values()])
+    found = spikes.spikes(conn, scope.for_news(conn) if scope.as_of >= request.today else scope, request.companies)
+    worst = articles.headings(conn, [spike.articles[0] for spike in found.values()])
     rows = (
         (
-            *(company.name, burst.window.first, burst.window.last, burst.stories, burst.usual, len(burst.articles)),
-            *(worst[burst.articles[0]].title, worst[burst.articles[0]].url),
+            *(company.name, spike.window.first, spike.window.last, spike.stories, spike.usual, len(spike.articles)),
+            *(worst[spike.articles[0]].title, worst[spike.articles[0]].url),
         )
-        for company, burst in bursts.items()
+        for company, spike in found.items()
     )
     columns = {"company": TEXT, "first_day": DAY, "last_day": DAY, "negative_stories": WHOLE, "usual_stories": DECIMAL}
     return Table("spikes", columns | {"negative_articles": WHOLE, "title": TEXT, "url": TEXT}, rows)

@@ -56,18 +56,18 @@ def _ranking(conn: Connection, ctx: RequestContext) -> Table:
 
 def _articles(conn: Connection, ctx: RequestContext) -> Table:
     chosen = listing.chosen(conn, ctx)
-    name = chosen.company.name if chosen.company else ctx.address.get("group")
+    name = chosen.company.name if chosen.company else ctx.url.get("group")
     return evidence.listed_articles(((name, each) for each in entries(conn, chosen.rows, chosen.scope)), chosen.scope)
 
 
 def _sentences(conn: Connection, ctx: RequestContext) -> Table:
-    reading = article.load(conn, ctx)
-    read = reading.explanation.stored.article
-    its_day = replace(ctx.scope, as_of=day_of(read.published), length=relativedelta(days=1), portals=(read.portal,))
+    view = article.load(conn, ctx)
+    shown = view.explanation.stored.article
+    its_day = replace(ctx.scope, as_of=day_of(shown.published), length=relativedelta(days=1), portals=(shown.portal,))
     every_kind: dict[str, Any] = {name: True for name, each in SWITCHES.items() if each.flag and each.counted_when}
     scope = replace(its_day, **every_kind)
-    table = evidence.sentences(conn, ExportRequest(scope, [reading.company] if reading.company else [], ctx.today))
-    return replace(table, rows=(row for row in table.rows if row[list(table.columns).index("url")] == read.url))
+    table = evidence.sentences(conn, ExportRequest(scope, [view.company] if view.company else [], ctx.today))
+    return replace(table, rows=(row for row in table.rows if row[list(table.columns).index("url")] == shown.url))
 
 
 def _brief(conn: Connection, ctx: RequestContext) -> Table:
@@ -82,7 +82,7 @@ def _search(conn: Connection, ctx: RequestContext) -> Table:
     return Table("search", evidence.ARTICLE, map(evidence.heading_cells, headings))
 
 
-def _register(conn: Connection, ctx: RequestContext) -> Table:
+def _tracked(conn: Connection, ctx: RequestContext) -> Table:
     """Under the headings that an import reads."""
     rows = (
         (each.name, *map("|".join, (each.aliases, each.groups, each.required_words, each.excluded_words)))
@@ -92,17 +92,17 @@ def _register(conn: Connection, ctx: RequestContext) -> Table:
 
 
 def _corrections(conn: Connection, ctx: RequestContext) -> Table:
-    record = corrections.load(conn, ctx)
-    names = {id_: each.name for id_, each in record.companies.items()}
-    return evidence.listed_corrections(conn, record.listed, names, record.lost)
+    view = corrections.load(conn, ctx)
+    names = {id_: each.name for id_, each in view.companies.items()}
+    return evidence.listed_corrections(conn, view.listed, names, view.lost)
 
 
-def _coverage(conn: Connection, ctx: RequestContext) -> Table:
+def _crawled_days(conn: Connection, ctx: RequestContext) -> Table:
     rows = (
-        (portal.health.name, stretch.window.first, stretch.window.last, stretch.crawled)
+        (portal.health.name, days.window.first, days.window.last, days.crawled)
         for portal in sources.load(conn, ctx).portals
         for month in portal.months
-        for stretch in month
+        for days in month
     )
     return Table("coverage", {"portal": TEXT, "first_day": DAY, "last_day": DAY, "crawled": FLAG}, rows)
 
@@ -121,7 +121,7 @@ def _crawls(conn: Connection, ctx: RequestContext) -> Table:
         )
         for portal in sources.load(conn, ctx).portals
         for run in portal.runs
-        if run.portal == ctx.address.get("on")
+        if run.portal == ctx.url.get("on")
     )
     columns = {"portal": TEXT, "kind": TEXT, "started_at": MOMENT, "finished_at": MOMENT}
     return Table("crawls", columns | dict.fromkeys(("stored", "skipped", "errors"), WHOLE) | {"trouble": TEXT}, rows)
@@ -134,9 +134,9 @@ TABLES: dict[str, Builder] = {
     "sentences": _sentences,
     "brief": _brief,
     "search": _search,
-    "register": _register,
+    "register": _tracked,
     "corrections": _corrections,
-    "coverage": _coverage,
+    "coverage": _crawled_days,
     "crawls": _crawls,
     "sample": coding.blank_sheet,
     "codes": coding.codes,

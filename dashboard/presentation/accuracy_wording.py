@@ -1,38 +1,38 @@
-"""A tool's standing in plain words, for pages, reports and e-mail."""
+"""A tool's accuracy in plain words, for pages, reports and e-mail."""
 
 from dashboard.presentation.locale import NOTHING, Locale, phrase
 from scoring.validation.agreement import Agreement, Reliability
 from scoring.validation.tool_accuracy import AccuracySource, ToolAccuracy
 from store.review.coding import Unit
 
-VERDICTS = {
+RELIABILITY = {
     Reliability.RELIABLE: phrase("reliable"),
     Reliability.TENTATIVE: phrase("fit for tentative conclusions"),
     Reliability.UNRELIABLE: phrase("not reliable"),
 }
-BASES = {
+SOURCES = {
     AccuracySource.TEAM: phrase("Validated on your coding"),
     AccuracySource.SHIPPED: phrase("Shipped test only"),
     AccuracySource.NONE: phrase("Not validated"),
 }
 
 
-def standing_label(standing: ToolAccuracy, locale: Locale) -> str:
+def accuracy_label(accuracy: ToolAccuracy, locale: Locale) -> str:
     """A few words, for a badge or a cell."""
-    label, found = locale.say(BASES[standing.basis]), standing.agreement
-    return f"{label}: α {locale.number(found.alpha, 2)}, {locale.say(VERDICTS[found.verdict])}" if found else label
+    label, found = locale.say(SOURCES[accuracy.basis]), accuracy.agreement
+    return f"{label}: α {locale.number(found.alpha, 2)}, {locale.say(RELIABILITY[found.verdict])}" if found else label
 
 
-def standing_sentence(standing: ToolAccuracy, locale: Locale) -> str:
-    if not (found := standing.agreement):
-        return locale.say("The tone tool “{tool}” has not been validated: its accuracy is unknown.", tool=standing.tool)
+def accuracy_sentence(accuracy: ToolAccuracy, locale: Locale) -> str:
+    if not (found := accuracy.agreement):
+        return locale.say("The tone tool “{tool}” has not been validated: its accuracy is unknown.", tool=accuracy.tool)
     values = {
-        "tool": standing.tool,
+        "tool": accuracy.tool,
         "alpha": alpha_with_interval(found, locale),
-        "verdict": locale.say(VERDICTS[found.verdict]),
-        "sample": counted(found.items, standing.unit, locale),
+        "verdict": locale.say(RELIABILITY[found.verdict]),
+        "sample": counted(found.items, accuracy.unit, locale),
     }
-    if standing.basis is AccuracySource.TEAM:
+    if accuracy.basis is AccuracySource.TEAM:
         return locale.say(
             "The tone tool “{tool}” is validated on your team's coding ({sample}): α = {alpha}, {verdict}.", **values
         )

@@ -13,7 +13,7 @@ from store.records import Span, Tone
 from store.scoring.counts import Flag
 
 
-def pieces(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
+def split_marked(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
     """The text in order, each piece with whether it is marked."""
     done = 0
     for start, end in sorted(spans):
@@ -37,8 +37,10 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(words=wording, standings=accuracy_wording, palette=palette, Flag=Flag, Tone=Tone)
-_templates.globals.update(axis_for=axis_for, segments=segments, pieces=pieces, web_link=web_link, SWITCHES=SWITCHES)
+_templates.globals.update(words=wording, accuracy_words=accuracy_wording, palette=palette, Flag=Flag, Tone=Tone)
+_templates.globals.update(
+    axis_for=axis_for, segments=segments, split_marked=split_marked, web_link=web_link, SWITCHES=SWITCHES
+)
 
 
 def render(template: str, locale: Locale, /, **values: object) -> str:

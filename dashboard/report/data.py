@@ -66,19 +66,19 @@ class ReportData:
     compared: int
     """The companies that share the voice, shown or not."""
     portals: dict[str, Reputation]
-    month_coverage: Completeness
-    coverage: Completeness
-    standing: ToolAccuracy
+    month_completeness: Completeness
+    completeness: Completeness
+    accuracy: ToolAccuracy
     tool_version: str | None
 
     @property
-    def points_of_leavers(self) -> float:
+    def points_of_expired(self) -> float:
         return sum(each.points for each in self.movement.contributions if not each.entered) if self.movement else 0.0
 
     @property
     def points_of_the_rest(self) -> float:
         """Of the stories not shown. It takes up the rounding, so that the printed column adds up."""
-        printed = [self.points_of_leavers, *(story.points or 0.0 for story in (*self.lifting, *self.lowering))]
+        printed = [self.points_of_expired, *(story.points or 0.0 for story in (*self.lifting, *self.lowering))]
         return round(self.movement.change, 2) - sum(round(each, 2) for each in printed) if self.movement else 0.0
 
 
@@ -90,7 +90,7 @@ def load_report(conn: Connection, company: Company, scope: Scope, rivals: Sequen
         history = trend.load_history(conn, scope, [company.id])
         movement = trend.movement(history, scope, days.first - DAY)
         rivals = rivals or rivals_of(company, companies.tracked(conn))
-        field = [company, *(each for each in rivals if each.id != company.id)]
+        compared = [company, *(each for each in rivals if each.id != company.id)]
         lifting, lowering = _stories(conn, scope.counted(days.cut(history)), scope, movement)
         version = scope.version(conn)
         return ReportData(
@@ -106,26 +106,26 @@ def load_report(conn: Connection, company: Company, scope: Scope, rivals: Sequen
             movement=movement,
             lifting=lifting,
             lowering=lowering,
-            competitors=_competitors(conn, field, scope, month_scope) if field[1:] else [],
-            compared=len(field),
+            competitors=_competitors(conn, compared, scope, month_scope) if compared[1:] else [],
+            compared=len(compared),
             portals={name: each for name, each in by_portal(conn, month_scope, company.id).items() if each.articles},
-            month_coverage=completeness_of(conn, scope, today, days),
-            coverage=completeness_of(conn, scope, today),
-            standing=tool_accuracy(conn, scope.tool),
+            month_completeness=completeness_of(conn, scope, today, days),
+            completeness=completeness_of(conn, scope, today),
+            accuracy=tool_accuracy(conn, scope.tool),
             tool_version=version.version if version else None,
         )
 
 
-def _competitors(conn: Connection, field: list[Company], scope: Scope, month_scope: Scope) -> list[Competitor]:
-    """The client, who is first in the field, and the rivals most written about."""
-    client, standings = field[0].id, ranking(conn, scope, field)
-    monthly = {each.company.id: each for each in ranking(conn, month_scope, field)}
-    loudest = sorted(standings, key=lambda each: (each.company.id != client, -each.reputation.articles))
-    shown = {each.company.id for each in loudest[: MOST_RIVALS + 1]}
+def _competitors(conn: Connection, compared: list[Company], scope: Scope, month_scope: Scope) -> list[Competitor]:
+    """The client, who is the first of those compared, and the rivals most written about."""
+    client, ranked = compared[0].id, ranking(conn, scope, compared)
+    monthly = {each.company.id: each for each in ranking(conn, month_scope, compared)}
+    by_articles = sorted(ranked, key=lambda each: (each.company.id != client, -each.reputation.articles))
+    shown = {each.company.id for each in by_articles[: MOST_RIVALS + 1]}
     found = scope.load(conn, shown)
     return [
         Competitor(each, monthly[each.company.id], compare(found.of(client), found.of(each.company.id), scope))
-        for each in standings
+        for each in ranked
         if each.company.id in shown
     ]
 
@@ -135,19 +135,19 @@ def _stories(conn: Connection, new: Counts, scope: Scope, movement: Movement | N
     points = {each.article: each.points for each in movement.contributions} if movement else {}
     stories = by_story(sorted(entries(conn, new, scope), key=lambda entry: entry.heading.published))
 
-    def pull(story: list[Entry]) -> float:
+    def effect(story: list[Entry]) -> float:
         # Rounded, so that a story exactly at the old figure is on neither side.
         return round(sum(points.get(each.heading.id, (each.ari or 0.0) - NEUTRAL) for each in story), 9)
 
     def side(sign: int) -> list[Story]:
-        pulling = [story for story in stories if sign * pull(story) > 0]
-        strongest = sorted(pulling, key=lambda story: -sign * pull(story))[:STORIES_EACH_WAY]
+        on_side = [story for story in stories if sign * effect(story) > 0]
+        strongest = sorted(on_side, key=lambda story: -sign * effect(story))[:STORIES_EACH_WAY]
         quoted = quotes(conn, [story[0] for story in strongest], scope)
         return [
             Story(
                 story[0],
                 len(story),
-                pull(story) if movement else None,
+                effect(story) if movement else None,
                 quoted.get((story[0].heading.id, story[0].company)),
             )
             for story in strongest

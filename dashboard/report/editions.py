@@ -38,7 +38,7 @@ class ReportRequest:
 
 
 def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, new_edition: bool = False) -> Edition:
-    """The latest edition that was made to this commission, or else a new one.
+    """The latest edition that was made for this request, or else a new one.
 
     One made before the month was over does not stand for the whole month once it is.
     """
@@ -57,14 +57,14 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
     if asked.company.archived:
         raise UserError("{name} is archived. Restore it to make a new report.", name=asked.company.name)
     scope = replace(asked.scope, as_of=min(month.last, today), length=TWO_YEARS)
-    findings = load_report(conn, asked.company, scope, asked.rivals, today)
+    data = load_report(conn, asked.company, scope, asked.rivals, today)
     with reports.numbering(conn, asked.company.id):
         if edition := made():
             return edition
         number = len(stored()) + 1
         name = f"{_slug(asked.company.name)}-{month.first:%Y-%m}-{asked.language}-{number}.html"
         edition = Edition(asked.company.id, month.first, asked.language, number, *wanted, name, who, now)
-        values = {"report": findings, "asked": asked, "edition": edition, "charts": charts}
+        values = {"report": data, "asked": asked, "edition": edition, "charts": charts}
         html = render("report/report.html", Locale(asked.language), **values)
         return reports.add(conn, edition, html)
 

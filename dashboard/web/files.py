@@ -8,7 +8,7 @@ from typing import IO
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 
-from dashboard.pages.company.data import subject
+from dashboard.pages.company.data import chosen_company
 from dashboard.pages.downloads import TABLES
 from dashboard.report.editions import ReportRequest, report_for
 from dashboard.request import RequestContext, Site
@@ -16,7 +16,7 @@ from dashboard.url_state import BadUrl, UrlState
 from scoring.search import BadQuery
 from store.errors import UserError
 from store.files.export_table import Format
-from store.files.table_writer import PIECE, stream
+from store.files.table_writer import CHUNK, stream
 from store.postgres.connection import Database, DatabaseDown, snapshot
 from store.records import Clock
 from store.review import reports
@@ -28,7 +28,7 @@ AT_ONCE = 2
 class Files:
     def __init__(self, database: Database, site: Site, clock: Clock) -> None:
         self._database, self._site, self._clock = database, site, clock
-        self._turn = BoundedSemaphore(AT_ONCE)
+        self._slots = BoundedSemaphore(AT_ONCE)
 
     def table(self, request: Request) -> Response:
         return self._answer(request, _table)
@@ -37,10 +37,10 @@ class Files:
         return self._answer(request, _report)
 
     def _answer(self, request: Request, make: Callable[[RequestContext], Response]) -> Response:
-        address = UrlState.of(f"{request.url.path}?{request.url.query}")
-        ctx = RequestContext(self._database, self._site, address, self._clock(), request.scope.get("user"))
+        url = UrlState.of(f"{request.url.path}?{request.url.query}")
+        ctx = RequestContext(self._database, self._site, url, self._clock(), request.scope.get("user"))
         try:
-            with self._turn:
+            with self._slots:
                 return make(ctx)
         except DatabaseDown:
             return PlainTextResponse(ctx.locale.say("The database is not answering"), 503)
@@ -55,7 +55,7 @@ class Files:
 
 
 def _table(ctx: RequestContext) -> Response:
-    build, form = TABLES[ctx.address.choice("table", TABLES)], Format(ctx.address.choice("format", list(Format)))
+    build, form = TABLES[ctx.url.choice("table", TABLES)], Format(ctx.url.choice("format", list(Format)))
     # Through a file, so that a slow reader holds no connection, and a failure is not sent as half a table.
     spool = TemporaryFile()  # noqa: SIM115
     try:
@@ -74,20 +74,20 @@ def _table(ctx: RequestContext) -> Response:
 def _read(spool: IO[bytes]) -> Iterator[bytes]:
     with spool:
         spool.seek(0)
-        while piece := spool.read(PIECE):
+        while piece := spool.read(CHUNK):
             yield piece
 
 
 def _report(ctx: RequestContext) -> Response:
     """A stored edition or, for an editor, the month's: made now if it has not been."""
-    address = ctx.address
+    url = ctx.url
     with ctx.database.connection() as conn:
-        if month := address.day("month"):
+        if month := url.day("month"):
             if not ctx.can_edit:
                 return PlainTextResponse(ctx.locale.say("Only editors can make a report."), 403)
-            asked = ReportRequest(subject(conn, ctx), month, ctx.scope, ctx.locale.language, ctx.site.demo)
-            edition = report_for(conn, asked, ctx.who, ctx.now, address.switch("anew"))
-        elif stored := reports.by_id(conn, address.number("edition") or 0):
+            asked = ReportRequest(chosen_company(conn, ctx), month, ctx.scope, ctx.locale.language, ctx.site.demo)
+            edition = report_for(conn, asked, ctx.who, ctx.now, url.switch("anew"))
+        elif stored := reports.by_id(conn, url.number("edition") or 0):
             edition = stored
         else:
             raise BadUrl("edition")

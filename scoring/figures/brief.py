@@ -68,7 +68,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         listed: dict[int, list[Entry]] = {}
         for entry in entries(conn, due, scope):
             listed.setdefault(entry.company, []).append(entry)
-        bursts = spikes(conn, scope, companies)
+        spiking = spikes(conn, scope, companies)
         portals = [each for each in portal_health(conn, now) if each.enabled]
     portals = [each for each in portals if not scope.portals or each.name in scope.portals]
     crawled = [p for p in portals if p.state != HealthState.FAILING and p.last_success and p.last_success >= since]
@@ -77,7 +77,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         scope,
         since,
         now,
-        bursts,
+        spiking,
         sorted(news, key=lambda each: _worst_first(each.items[0].entry)),
         [company for company in companies if company.id not in listed],
         crawled,
@@ -102,8 +102,8 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
     explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected, scope.newest)
     naming = {
         (article, mention.company, reference.sentence)
-        for article, reading in mentions.matched_articles(conn, explained).items()
-        for mention in reading.mentions
+        for article, matched in mentions.matched_articles(conn, explained).items()
+        for mention in matched.mentions
         for reference in mention.references
         if reference.named
     }
@@ -111,16 +111,16 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
     for entry in listed:
         about = [each for each in explained[entry.heading.id].sentences if entry.company in each.targets]
         if about:
-            chosen[entry.heading.id, entry.company] = _most_telling(about, entry, naming)
+            chosen[entry.heading.id, entry.company] = _best_quote(about, entry, naming)
     return chosen
 
 
-def _most_telling(about: list[Sentence], entry: Entry, naming: set[tuple[int, int, int]]) -> Sentence:
+def _best_quote(about: list[Sentence], entry: Entry, naming: set[tuple[int, int, int]]) -> Sentence:
     leaning = np.sign(entry.tally.positive - entry.tally.negative)
 
     def weight(sentence: Sentence) -> tuple[bool, bool, bool]:
-        verdict = sentence.toward.get(entry.company)
+        toward = sentence.toward.get(entry.company)
         named = (entry.heading.id, entry.company, sentence.position) in naming
-        return sentence.paragraph > 0, named, bool(verdict and verdict.tone == leaning)
+        return sentence.paragraph > 0, named, bool(toward and toward.tone == leaning)
 
     return max(about, key=weight)

@@ -120,17 +120,17 @@ def _earlier(scope: Scope) -> Window:
 def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[RankedCompany]:
     """The best first; then those with too few stories to rank, and those with none."""
     now, before = scope.window.cut(found), scope.counted(_earlier(scope).cut(found))
-    voices = len(scope.counted(now))
-    standings = []
+    total = len(scope.counted(now))
+    ranked = []
     for company in companies:
         figure, old = reputation(now.of(company.id), scope), scope.scores(before.of(company.id))
         change = figure.ari.mean - float(old.mean()) if figure.ari and len(old) else None
-        standings.append(RankedCompany(company, figure, change, 100 * figure.articles / voices if voices else None))
-    return sorted(standings, key=_rank)
+        ranked.append(RankedCompany(company, figure, change, 100 * figure.articles / total if total else None))
+    return sorted(ranked, key=_rank_order)
 
 
-def _rank(standing: RankedCompany) -> tuple[int, float]:
-    figure = standing.reputation.ari
+def _rank_order(row: RankedCompany) -> tuple[int, float]:
+    figure = row.reputation.ari
     return (figure.too_few, -figure.mean) if figure else (2, 0.0)
 
 

@@ -33,8 +33,8 @@ class Sentence:
     paragraph: int
     """Zero for the title."""
     text: str
-    verdict: SentenceTone | None
-    """None until it is scored."""
+    overall: SentenceTone | None
+    """Its tone toward no company in particular. None until it is scored."""
     targets: dict[int, tuple[Span, ...]]
     """For each company that it is about, the words of `text` that refer to it."""
     toward: dict[int, SentenceTone]
@@ -112,8 +112,8 @@ def _sentences(
         ):
             sentence, by_tool = found[position], predictions.get(keys[position])
             sentence.targets[mention.company] = passage.target
-            if by_tool and sentence.verdict:
-                tone = amended.toward(position, mention.company, by_tool.tone, sentence.verdict.by_tool.tone)
+            if by_tool and sentence.overall:
+                tone = amended.toward(position, mention.company, by_tool.tone, sentence.overall.by_tool.tone)
                 sentence.toward[mention.company] = SentenceTone(
                     Tone(tone), by_tool, amended.tones.get((position, mention.company))
                 )

@@ -39,15 +39,15 @@ def spikes(conn: Connection, scope: Scope, companies: Sequence[Company]) -> dict
     ids, window = [company.id for company in companies], Window(first, scope.as_of)
     with snapshot(conn):
         found = scope.load(conn, ids, window)
-        each = {company: burst for company in companies if (burst := spike(found.of(company.id), scope, first))}
-        if each and scope.newest:
+        spiking = {company: each for company in companies if (each := spike(found.of(company.id), scope, first))}
+        if spiking and scope.newest:
             # The weeks that a new version has reached may be unusually quiet. The old one knows the rest of the year.
-            year = _filled_in(found, replace(scope, newest=False).load(conn, ids, window))
-            each = {company: burst for company, burst in each.items() if spike(year.of(company.id), scope, first)}
-    return dict(sorted(each.items(), key=lambda item: -item[1].stories))
+            year = _merged(found, replace(scope, newest=False).load(conn, ids, window))
+            spiking = {company: each for company, each in spiking.items() if spike(year.of(company.id), scope, first)}
+    return dict(sorted(spiking.items(), key=lambda item: -item[1].stories))
 
 
-def _filled_in(new: Counts, old: Counts) -> Counts:
+def _merged(new: Counts, old: Counts) -> Counts:
     """The same mentions by two versions, as one: the old version's where only it has scored them."""
     awaited = (new.flags & int(UNSCORED) != 0) & (old.flags & int(UNSCORED) == 0)
     return Counts(*(np.where(awaited, getattr(old, name), getattr(new, name)) for name in NAMES))

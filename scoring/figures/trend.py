@@ -89,13 +89,13 @@ class Movement:
 
     def stories(self) -> list[Contribution]:
         """The largest first: each story's weightiest article, with the points of all its copies."""
-        told: dict[tuple[int, bool], Contribution] = {}
+        by_story: dict[tuple[int, bool], Contribution] = {}
         for each in self.contributions:
-            if (first := told.setdefault((each.story, each.entered), each)) is not each:
-                told[each.story, each.entered] = replace(
+            if (first := by_story.setdefault((each.story, each.entered), each)) is not each:
+                by_story[each.story, each.entered] = replace(
                     first, points=first.points + each.points, copies=first.copies + 1
                 )
-        return sorted(told.values(), key=lambda each: -abs(each.points))
+        return sorted(by_story.values(), key=lambda each: -abs(each.points))
 
 
 def movement(history: Counts, scope: Scope, since: date) -> Movement | None:

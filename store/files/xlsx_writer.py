@@ -23,7 +23,7 @@ WIDTHS = {TEXT: 18, DAY: 12, MOMENT: 17}
 WIDE = {"company": 28, "url": 40, "title": 60, "sentence": 90, "reason": 40}
 
 
-def workbook_pieces(table: Table, size: int) -> Iterator[bytes]:
+def workbook_chunks(table: Table, size: int) -> Iterator[bytes]:
     with TemporaryDirectory(prefix="atgarsis-") as folder:
         file = Path(folder) / "table.xlsx"
         book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})

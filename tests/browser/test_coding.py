@@ -4,6 +4,7 @@ import csv
 import io
 
 from playwright.sync_api import expect
+from tests.scoring.validation.completeness import code_a_sample, cover, true_tone
 
 from atgarsis.wiring.database import now
 from scoring.validation.team import score_coded
@@ -11,7 +12,6 @@ from store.review import coding
 from store.worker import requests
 from store.worker.requests import RequestKind
 from tests.invented_news import Keywords
-from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
 TOOL = Keywords("lexicon")
 MARKUP = "![x](/x.png) <b>kaip parašyta</b>"

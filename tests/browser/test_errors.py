@@ -36,7 +36,7 @@ def test_a_workers_trouble_a_failed_request_and_a_diagnosis_are_translated(analy
         HubModel("nėra/tokio", "main").locate(ModelOptions(offline=True))
     agency.report_for_work(conn, now(), missing.value.message)
     detail = Message("{part} of the last {whole} articles", part=7, whole=9)
-    agency.crawl(conn, now(), verdict=Diagnosis(HealthState.DEGRADED, FailureCode.RULES_STALE, detail))
+    agency.crawl(conn, now(), diagnosis=Diagnosis(HealthState.DEGRADED, FailureCode.RULES_STALE, detail))
     requests.ask(conn, RequestKind.ADD_ARTICLE, "https://aidas.example/1", "Ona", now())
     answer(database, requests.waiting(conn, list(RequestKind))[0], now, refuse)
 

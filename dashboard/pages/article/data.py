@@ -30,11 +30,11 @@ class ArticleData:
     selected: Sentence | None
     copies: list[StoredArticle]
     """The first to be published first, this one included."""
-    standing: ToolAccuracy
+    accuracy: ToolAccuracy
 
-    def verdict(self, sentence: Sentence) -> SentenceTone | None:
+    def counted_tone(self, sentence: Sentence) -> SentenceTone | None:
         """The one that goes into the sum. In the company-focused figure, other sentences have none."""
-        return sentence.toward.get(self.company.id) if self.focused and self.company else sentence.verdict
+        return sentence.toward.get(self.company.id) if self.focused and self.company else sentence.overall
 
     @property
     def in_force(self) -> list[Correction]:
@@ -46,7 +46,7 @@ class ArticleData:
 
 
 def load(conn: Connection, ctx: RequestContext) -> ArticleData:
-    article, scope = ctx.address.number("article") or 0, ctx.scope
+    article, scope = ctx.url.number("article") or 0, ctx.scope
     with snapshot(conn):
         if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
             raise BadUrl("article")
@@ -58,7 +58,7 @@ def load(conn: Connection, ctx: RequestContext) -> ArticleData:
             unfiltered = replace(scope, portals=())
             counts = unfiltered.load(conn, [company.id], Window(day, day))
             entry = next(entries(conn, counts[counts.article == article], scope), None)
-        position = ctx.address.number("sentence")
+        position = ctx.url.number("sentence")
         return ArticleData(
             found,
             every,

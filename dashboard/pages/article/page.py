@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard.pages.article import data
 from dashboard.pages.article.data import ArticleData
-from dashboard.pages.shared.controls import act, ask_name, draw
+from dashboard.pages.shared.controls import apply_change, ask_name, draw
 from dashboard.presentation import wording
 from dashboard.request import RequestContext
 from scoring.pipeline import corrections
@@ -18,7 +18,7 @@ def show(ctx: RequestContext) -> None:
     with ctx.database.connection() as conn:
         view = data.load(conn, ctx)
     draw(ctx, "article/head.html", view=view)
-    with st.container(key="reading"):
+    with st.container(key="article"):
         text, side = st.columns([5, 3], gap="medium")
     with text:
         draw(ctx, "article/article.html", view=view)
@@ -45,18 +45,18 @@ def _corrections(ctx: RequestContext, view: ArticleData) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", key=f"made-{correction.id}"):
             draw(ctx, "article/correction.html", view=view, correction=correction)
             if editing and not correction.undone and st.button(say("Undo"), key=f"undo-{correction.id}"):
-                act(ctx, partial(_undo, ctx, correction, signature))
+                apply_change(ctx, partial(_undo, ctx, correction, signature))
 
 
 def _offer(ctx: RequestContext, view: ArticleData, signature: Signature) -> None:
     say, article_id = ctx.locale.say, view.explanation.stored.id
     company, sentence = view.company.id if view.company else None, view.selected
     asked = None
-    if sentence and (verdict := view.verdict(sentence)):
+    if sentence and (counted := view.counted_tone(sentence)):
         with st.container(horizontal=True, key="tones"):
             for tone, name in wording.TONES.items():
                 label = f"{wording.SIGNS[tone]} {say(name).capitalize()}"
-                if st.button(label, disabled=tone is verdict.tone, width="stretch", key=f"tone-{tone.label}"):
+                if st.button(label, disabled=tone is counted.tone, width="stretch", key=f"tone-{tone.label}"):
                     toward = company if view.focused else None
                     asked = Correction(article_id, CorrectionKind.TONE, signature, toward, sentence.text, tone)
     made = {correction.kind for correction in view.in_force if correction.company in (None, company)}
@@ -68,7 +68,7 @@ def _offer(ctx: RequestContext, view: ArticleData, signature: Signature) -> None
             if st.button(label, disabled=kind in made, width="stretch", key=kind):
                 asked = Correction(article_id, kind, signature, company)
     if asked:
-        act(ctx, partial(_correct, ctx, asked))
+        apply_change(ctx, partial(_correct, ctx, asked))
 
 
 def _correct(ctx: RequestContext, correction: Correction) -> str:

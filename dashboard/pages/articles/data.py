@@ -30,14 +30,14 @@ class ArticleRow:
     quote: Sentence | None
 
 
-def lines(conn: Connection, found: Counts, scope: Scope) -> list[ArticleRow]:
+def article_rows(conn: Connection, found: Counts, scope: Scope) -> list[ArticleRow]:
     listed = list(entries(conn, found, scope))
     quoted = quotes(conn, listed, scope)
     return [ArticleRow(entry, quoted.get((entry.heading.id, entry.company))) for entry in listed]
 
 
 def asked_window(ctx: RequestContext) -> Window | None:
-    first, last = ctx.address.day("from"), ctx.address.day("to")
+    first, last = ctx.url.day("from"), ctx.url.day("to")
     if first and last and first > last:
         raise BadUrl("from")
     return Window(first, last) if first and last else None
@@ -57,7 +57,7 @@ def picked(conn: Connection, ctx: RequestContext, company: Company) -> Picked | 
     if not (window := asked_window(ctx)):
         return None
     found, scope = ctx.scope.load(conn, [company.id], window), ctx.scope
-    worst = lines(conn, Selection(SortOrder.WORST).of(found, scope)[:SHOWN], scope)
+    worst = article_rows(conn, Selection(SortOrder.WORST).of(found, scope)[:SHOWN], scope)
     return Picked(company, window, headline(found, scope), worst)
 
 
@@ -77,15 +77,15 @@ class Chosen:
 
 
 def chosen(conn: Connection, ctx: RequestContext) -> Chosen:
-    address, companies = ctx.address, named(conn, ctx)
+    url, companies = ctx.url, named(conn, ctx)
     company = companies[0] if len(companies) == 1 else None
     # Unlike the filter of portals, this one does not follow the reader to the next page.
-    scope = replace(ctx.scope, portals=tuple(address.all("on")) or ctx.scope.portals)
+    scope = replace(ctx.scope, portals=tuple(url.all("on")) or ctx.scope.portals)
     window = asked_window(ctx) or scope.window
     selection = Selection(
-        SortOrder(address.choice("sort", list(SortOrder))),
-        TONES.get(address.choice("tone", TONES, "")),
-        FLAGS.get(address.choice("only", FLAGS, "")),
+        SortOrder(url.choice("sort", list(SortOrder))),
+        TONES.get(url.choice("tone", TONES, "")),
+        FLAGS.get(url.choice("only", FLAGS, "")),
     )
     found = scope.load(conn, [each.id for each in companies or in_group(conn, ctx)], window)
     return Chosen(company, scope, window, selection, found if company else scope.pooled(found))
@@ -94,7 +94,7 @@ def chosen(conn: Connection, ctx: RequestContext) -> Chosen:
 @dataclass(frozen=True, slots=True)
 class ArticlesData:
     chosen: Chosen
-    lines: list[ArticleRow]
+    rows: list[ArticleRow]
     paging: Paging
     basis: FigureBasis
 
@@ -103,6 +103,6 @@ def load(conn: Connection, ctx: RequestContext) -> ArticlesData:
     with snapshot(conn):
         asked = chosen(conn, ctx)
         rows = asked.rows
-        page = paging(ctx.address, len(rows), PAGE)
+        page = paging(ctx.url, len(rows), PAGE)
         behind = basis(conn, ctx, reputation(asked.found, asked.scope), asked.window)
-        return ArticlesData(asked, lines(conn, rows[page.rows], asked.scope), page, behind)
+        return ArticlesData(asked, article_rows(conn, rows[page.rows], asked.scope), page, behind)

@@ -9,7 +9,7 @@ from store.review.coding import Unit
 
 
 def chosen_unit(ctx: RequestContext) -> Unit:
-    return Unit(ctx.address.choice("unit", tuple(Unit)))
+    return Unit(ctx.url.choice("unit", tuple(Unit)))
 
 
 def blank_sheet(conn: Connection, ctx: RequestContext) -> Table:

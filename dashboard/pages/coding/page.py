@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw, notice
+from dashboard.pages.shared.controls import apply_change, draw, notice
 from dashboard.pages.validation.page import ask_for_scores
 from dashboard.presentation import wording
 from dashboard.request import RequestContext
@@ -32,7 +32,7 @@ def show(ctx: RequestContext) -> None:
         if not ctx.can_edit:
             notice(ctx, "info", ctx.locale.say("Only editors can code."))
         elif coder := _coder(ctx):
-            _desk(ctx, unit, coder)
+            _current_item(ctx, unit, coder)
             _files(ctx, coder)
 
 
@@ -48,36 +48,36 @@ def _coder(ctx: RequestContext) -> str:
         return coder_name(name, coding.coders(conn))
 
 
-def _desk(ctx: RequestContext, unit: Unit, coder: str) -> None:
-    say, place = ctx.locale.say, f"coding-{unit}-{coder}"
+def _current_item(ctx: RequestContext, unit: Unit, coder: str) -> None:
+    say, item_key = ctx.locale.say, f"coding-{unit}-{coder}"
     with ctx.database.connection() as conn:
         items = coding.items(conn, unit, drawn_only=True)
     left = still_to_code(items, coder, st.session_state.get("uncoded-only", False))
     # The item stays until this coder acts, whatever the others do meanwhile.
-    item = next((each for each in items if each.id == st.session_state.get(place)), left[0] if left else None)
-    st.session_state[place] = item and item.id
+    item = next((each for each in items if each.id == st.session_state.get(item_key)), left[0] if left else None)
+    st.session_state[item_key] = item and item.id
     earlier = [each for each in items if coder in each.codes and (item is None or each.id < item.id)]
     with st.container(key="card-coding"):
         done = sum(coder in each.codes for each in items)
         draw(ctx, "coding/item.html", item=item, coder=coder, done=done, total=done + len(left))
         with st.container(horizontal=True):
             if item:
-                _answers(ctx, item, coder, place)
+                _answers(ctx, item, coder, item_key)
             if items:
-                back = {place: earlier[-1].id} if earlier else {}
+                back = {item_key: earlier[-1].id} if earlier else {}
                 st.button(
                     say("Back"), on_click=st.session_state.update, args=[back], disabled=not back, shortcut="Left"
                 )
         if not item:
             _offer_more(ctx, unit, coder)
     with controls.bar():
-        forget = partial(st.session_state.pop, place, None)
+        forget = partial(st.session_state.pop, item_key, None)
         st.toggle(say("Only what nobody has coded"), key="uncoded-only", on_change=forget)
         if not ctx.signed_in:
             st.button(say("Another coder"), on_click=st.session_state.pop, args=[controls.NAME], type="tertiary")
 
 
-def _answers(ctx: RequestContext, item: CodingItem, coder: str, place: str) -> None:
+def _answers(ctx: RequestContext, item: CodingItem, coder: str, item_key: str) -> None:
     say = ctx.locale.say
     labels = {tone: f"{wording.SIGNS[tone]} {say(wording.TONES[tone]).capitalize()}" for tone in Tone}
     for (tone, label), key in zip([*labels.items(), (None, say("Skip"))], "1230", strict=True):
@@ -86,7 +86,7 @@ def _answers(ctx: RequestContext, item: CodingItem, coder: str, place: str) -> N
         if st.button(label, f"code-{key}-{item.id}", type="primary" if given else "secondary", shortcut=key):
             with ctx.database.connection() as conn:
                 code(conn, item.id, coder, tone, ctx.now)
-            del st.session_state[place]
+            del st.session_state[item_key]
             st.rerun()
 
 
@@ -96,7 +96,7 @@ def _offer_more(ctx: RequestContext, unit: Unit, coder: str) -> None:
         size = st.number_input(say("How many"), 1, sampling.LARGEST_DRAW, USUAL_DRAW[unit], 50, width=160)
         asked = st.button(say("Draw at random"), type="primary")
     if asked:
-        act(ctx, partial(_draw_sample, ctx, unit, size, coder))
+        apply_change(ctx, partial(_draw_sample, ctx, unit, size, coder))
 
 
 def _draw_sample(ctx: RequestContext, unit: Unit, size: int, coder: str) -> str:
@@ -112,7 +112,7 @@ def _files(ctx: RequestContext, coder: str) -> None:
     with st.expander(say("Code in a spreadsheet")):
         draw(ctx, "coding/files.html")
         if upload := controls.offer_import(ctx):
-            act(ctx, partial(_import, ctx, upload, coder))
+            apply_change(ctx, partial(_import, ctx, upload, coder))
 
 
 def _import(ctx: RequestContext, upload: Upload, coder: str) -> str:

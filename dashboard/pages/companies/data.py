@@ -21,7 +21,7 @@ class CompaniesData:
 
 
 def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
-    archived, wanted = ctx.address.switch("archived"), ctx.address.get("name").casefold().strip()
+    archived, wanted = ctx.url.switch("archived"), ctx.url.get("name").casefold().strip()
     return [
         company
         for company in narrowed_to_group(every, ctx)
@@ -32,5 +32,5 @@ def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
 def load(conn: Connection, ctx: RequestContext) -> CompaniesData:
     every = companies.every(conn)
     found = listed(every, ctx)
-    page = paging(ctx.address, len(found), PAGE)
+    page = paging(ctx.url, len(found), PAGE)
     return CompaniesData(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.pages.companies import data
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw, notice
+from dashboard.pages.shared.controls import apply_change, draw, notice
 from dashboard.pages.shared.data import groups_of, named
 from dashboard.pages.welcome import page as welcome
 from dashboard.request import RequestContext
@@ -27,7 +27,7 @@ PREVIEWED = 8
 def show(ctx: RequestContext) -> None:
     with ctx.database.connection() as conn:
         view, edited = data.load(conn, ctx), next(iter(named(conn, ctx)), None)
-    task = ctx.address.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
+    task = ctx.url.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
     draw(ctx, "companies/head.html", task=task, edited=edited)
     if task in ("add", "edit"):
         saved = edited or Company("")
@@ -39,7 +39,7 @@ def show(ctx: RequestContext) -> None:
     else:
         with controls.bar():
             controls.pick_group(ctx, view.every)
-            arguments = controls.bound(ctx, "name", ctx.address.get("name"))
+            arguments = controls.bound_to_url(ctx, "name", ctx.url.get("name"))
             st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
         draw(ctx, "companies/companies.html", view=view)
 
@@ -54,7 +54,7 @@ def _edit(ctx: RequestContext, saved: Company, groups: list[str]) -> None:
             archive = saved.id and st.button(say("Restore") if saved.archived else say("Archive"))
         if save or archive:
             changed = company if save else replace(saved, archived=not saved.archived)
-            act(ctx, partial(_save, ctx, changed), do=None, company=None)
+            apply_change(ctx, partial(_save, ctx, changed), do=None, company=None)
     with side:
         _preview(ctx, company)
 
@@ -110,7 +110,7 @@ def _import(ctx: RequestContext) -> None:
     with st.container(key="card-import"):
         draw(ctx, "companies/import.html")
         if upload := controls.offer_import(ctx):
-            act(ctx, partial(_add_file, ctx, upload), do=None)
+            apply_change(ctx, partial(_add_file, ctx, upload), do=None)
 
 
 def _add_file(ctx: RequestContext, upload: Upload) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from dashboard.pages.articles.data import SHOWN, ArticleRow, Picked, lines, picked
+from dashboard.pages.articles.data import SHOWN, ArticleRow, Picked, article_rows, picked
 from dashboard.pages.shared.data import FigureBasis, basis, in_group, named
 from dashboard.presentation.wording import leaning
 from dashboard.request import RequestContext
@@ -59,7 +59,7 @@ class CompanyData:
         return month if hidden else None
 
 
-def subject(conn: Connection, ctx: RequestContext) -> Company:
+def chosen_company(conn: Connection, ctx: RequestContext) -> Company:
     """The company that the address names, or else the first."""
     if found := named(conn, ctx) or in_group(conn, ctx):
         return found[0]
@@ -67,13 +67,13 @@ def subject(conn: Connection, ctx: RequestContext) -> Company:
 
 
 def moved_since(ctx: RequestContext) -> date:
-    return ctx.scope.as_of - LENGTHS[ctx.address.choice("moved", MOVED_OVER)]
+    return ctx.scope.as_of - LENGTHS[ctx.url.choice("moved", MOVED_OVER)]
 
 
 def load(conn: Connection, ctx: RequestContext) -> CompanyData:
     scope, since = ctx.scope, moved_since(ctx)
     with snapshot(conn):
-        company = subject(conn, ctx)
+        company = chosen_company(conn, ctx)
         history = trend.load_history(conn, scope, [company.id])
         current = scope.window.cut(history)
         movement = trend.movement(history, scope, since)
@@ -91,8 +91,8 @@ def load(conn: Connection, ctx: RequestContext) -> CompanyData:
             movement,
             movers,
             articles.headings(conn, [each.article for each in movers[:SHOWN]]),
-            lines(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
-            lines(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
+            article_rows(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
+            article_rows(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
             by_portal(conn, scope, company.id),
             [ctx.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
             reports.editions(conn, company.id),

@@ -22,7 +22,7 @@ OFFERED = 4
 
 @dataclass(frozen=True, slots=True)
 class Rival:
-    standing: RankedCompany
+    ranked: RankedCompany
     colour: str
     rolling: list[Point]
     lead: Difference | None
@@ -42,9 +42,9 @@ def compared(conn: Connection, ctx: RequestContext) -> list[Company]:
     chosen = named(conn, ctx)
     if len(chosen) > MOST:
         raise BadUrl("company")
-    if chosen or ctx.address.switch("picked"):
+    if chosen or ctx.url.switch("picked"):
         return chosen
-    client, offered = ctx.address.number("client"), in_group(conn, ctx)
+    client, offered = ctx.url.number("client"), in_group(conn, ctx)
     return with_rivals(next((each for each in tracked(conn) if each.id == client), None), offered)
 
 
@@ -60,17 +60,17 @@ def load(conn: Connection, ctx: RequestContext) -> CompareData:
     with snapshot(conn):
         chosen = compared(conn, ctx)
         ids = [company.id for company in chosen]
-        standings = {row.company.id: row for row in ranking(conn, scope, chosen)}
+        by_company = {row.company.id: row for row in ranking(conn, scope, chosen)}
         history = trend.load_history(conn, scope, ids)
         current = scope.window.cut(history)
         rivals = [
             Rival(
-                standings[company],
+                by_company[company],
                 colour,
                 trend.rolling(history.of(company), scope),
                 compare(current.of(ids[0]), current.of(company), scope) if company != ids[0] else None,
             )
             for company, colour in zip(ids, SERIES, strict=False)
         ]
-        clicked = (picked(conn, ctx, company) for company in chosen if company.id == ctx.address.number("line"))
+        clicked = (picked(conn, ctx, company) for company in chosen if company.id == ctx.url.number("line"))
         return CompareData(rivals, basis(conn, ctx, reputation(scope.pooled(current), scope)), next(clicked, None))

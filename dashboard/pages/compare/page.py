@@ -14,7 +14,7 @@ def show(ctx: RequestContext) -> None:
     say = ctx.locale.say
     with ctx.database.connection() as conn:
         view, companies = data.load(conn, ctx), tracked(conn)
-    chosen = [rival.standing.company for rival in view.rivals]
+    chosen = [rival.ranked.company for rival in view.rivals]
     names = {company.id: company.name for company in (*companies, *chosen)}
     draw(ctx, "compare/head.html")
     st.multiselect(
@@ -25,7 +25,7 @@ def show(ctx: RequestContext) -> None:
         select_all=False,
         wrap=True,
         placeholder=say("Choose companies"),
-        **controls.bound(ctx, "company", [company.id for company in chosen], picked=True, client=None),
+        **controls.bound_to_url(ctx, "company", [company.id for company in chosen], picked=True, client=None),
     )
     with controls.bar():
         controls.period_filters(ctx)
@@ -33,5 +33,5 @@ def show(ctx: RequestContext) -> None:
     if any(point.ari for rival in view.rivals for point in rival.rolling):
         with st.container(key="card-trends"):
             draw(ctx, "compare/trend.html", view=view)
-            series = [(rival.standing.company, rival.colour, rival.rolling) for rival in view.rivals]
+            series = [(rival.ranked.company, rival.colour, rival.rolling) for rival in view.rivals]
             controls.chart(ctx, charts.rivals(series, ctx.locale), view.picked)

@@ -31,8 +31,8 @@ class CorrectionsData:
 def load(conn: Connection, ctx: RequestContext) -> CorrectionsData:
     with snapshot(conn):
         every, lost = corrections.history(conn), orphans(conn, ctx.site.language)
-        listed = (lost if ctx.address.switch("lost") else every)[::-1]
-        page = paging(ctx.address, len(listed), PAGE)
+        listed = (lost if ctx.url.switch("lost") else every)[::-1]
+        page = paging(ctx.url, len(listed), PAGE)
         headings = articles.headings(conn, {each.article for each in listed[page.rows]})
         known = {company.id: company for company in companies.every(conn)}
     return CorrectionsData(listed, page, len(every), frozenset(each.id for each in lost), headings, known)

@@ -36,10 +36,10 @@ class OverviewData:
     basis: FigureBasis
 
 
-def listed(standings: list[RankedCompany], ctx: RequestContext) -> list[RankedCompany]:
-    wanted = ctx.address.get("name").casefold().strip()
-    found = [row for row in standings if wanted in row.company.name.casefold()]
-    return sorted(found, key=SORTS[ctx.address.choice("sort", SORTS)])
+def listed(ranking: list[RankedCompany], ctx: RequestContext) -> list[RankedCompany]:
+    wanted = ctx.url.get("name").casefold().strip()
+    found = [row for row in ranking if wanted in row.company.name.casefold()]
+    return sorted(found, key=SORTS[ctx.url.choice("sort", SORTS)])
 
 
 def load(conn: Connection, ctx: RequestContext) -> OverviewData:
@@ -47,10 +47,10 @@ def load(conn: Connection, ctx: RequestContext) -> OverviewData:
     with snapshot(conn):
         companies = in_group(conn, ctx)
         counts = load_for_ranking(conn, scope, companies)
-        standings = rank(counts, scope, companies)
-        ranked = [row for row in standings if row.reputation.ari and not row.reputation.ari.too_few]
-        found = listed(standings, ctx)
-        page = paging(ctx.address, len(found), PAGE)
+        ranking = rank(counts, scope, companies)
+        ranked = [row for row in ranking if row.reputation.ari and not row.reputation.ari.too_few]
+        found = listed(ranking, ctx)
+        page = paging(ctx.url, len(found), PAGE)
         return OverviewData(
             ranked,
             {row.company.id: place for place, row in enumerate(ranked, 1)},

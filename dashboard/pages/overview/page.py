@@ -8,7 +8,7 @@ from dashboard.pages.shared.controls import draw
 from dashboard.request import RequestContext
 from store.news.companies import tracked
 
-FOUND_BY_EYE = 15
+MOST_WITHOUT_SEARCH = 15
 
 
 def show(ctx: RequestContext) -> None:
@@ -18,8 +18,8 @@ def show(ctx: RequestContext) -> None:
     with controls.bar():
         controls.pick_group(ctx, companies)
         controls.period_filters(ctx)
-        name = ctx.address.get("name")
-        if name or view.companies > FOUND_BY_EYE:
-            arguments = controls.bound(ctx, "name", name)
+        name = ctx.url.get("name")
+        if name or view.companies > MOST_WITHOUT_SEARCH:
+            arguments = controls.bound_to_url(ctx, "name", name)
             st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=200, **arguments)
-    draw(ctx, "overview/overview.html", view=view, tab=ctx.address.choice("view", ("ranking", "table")))
+    draw(ctx, "overview/overview.html", view=view, tab=ctx.url.choice("view", ("ranking", "table")))

@@ -24,15 +24,15 @@ class SearchData:
 
 
 def terms(ctx: RequestContext) -> list[Term]:
-    return read_query(ctx.address.get("q"), ctx.site.language)
+    return read_query(ctx.url.get("q"), ctx.site.language)
 
 
 def filters(conn: Connection, ctx: RequestContext) -> Filters:
-    address, company = ctx.address, next((each.id for each in named(conn, ctx)), None)
-    return Filters(address.day("from") or EARLIEST, address.day("to") or LATEST, address.all("portal") or None, company)
+    url, company = ctx.url, next((each.id for each in named(conn, ctx)), None)
+    return Filters(url.day("from") or EARLIEST, url.day("to") or LATEST, url.all("portal") or None, company)
 
 
 def load(conn: Connection, ctx: RequestContext) -> SearchData:
-    page = min(ctx.address.number("page") or 1, MOST_PAGES)
+    page = min(ctx.url.number("page") or 1, MOST_PAGES)
     rows = slice((page - 1) * PAGE, page * PAGE)
     return SearchData(find(conn, terms(ctx), filters(conn, ctx), rows, ctx.site.language), page)

@@ -11,7 +11,7 @@ from store.news.companies import tracked
 
 
 def show(ctx: RequestContext) -> None:
-    say, typed = ctx.locale.say, ctx.address.get("q")
+    say, typed = ctx.locale.say, ctx.url.get("q")
     with ctx.database.connection() as conn:
         names = {"": say("Any")} | {str(company.id): company.name for company in tracked(conn)}
         try:
@@ -24,7 +24,7 @@ def show(ctx: RequestContext) -> None:
         max_chars=300,
         placeholder=say("Type words and press Enter"),
         icon=":material/search:",
-        **controls.bound(ctx, "q", typed),
+        **controls.bound_to_url(ctx, "q", typed),
     )
     with controls.bar():
         controls.choose(ctx, say("Mentions the company"), "company", names, width=200)

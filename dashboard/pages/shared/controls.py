@@ -32,19 +32,21 @@ def notice(ctx: RequestContext, kind: str, title: str, text: str = "") -> None:
     draw(ctx, "shared/notice.html", kind=kind, title=title, text=text)
 
 
-def change_address(**changes: object) -> None:
+def change_url(**changes: object) -> None:
     query = {name: st.query_params.get_all(name) for name in st.query_params if name != "page"}
     query |= {name: written(value) for name, value in changes.items()}
     st.query_params.from_dict({name: values for name, values in query.items() if values})
 
 
-def bound(ctx: RequestContext, name: str, value: object, default: object = None, **also: object) -> dict[str, Any]:
+def bound_to_url(
+    ctx: RequestContext, name: str, value: object, default: object = None, **also: object
+) -> dict[str, Any]:
     """A widget's arguments. The address decides what it shows, also after the browser's Back."""
     key = f"{name}-{ctx.locale.language}"
     st.session_state[key] = value
 
     def changed() -> None:
-        change_address(**{name: None if st.session_state[key] == default else st.session_state[key]}, **also)
+        change_url(**{name: None if st.session_state[key] == default else st.session_state[key]}, **also)
 
     return {"key": key, "on_change": changed}
 
@@ -59,9 +61,11 @@ def choose(
     **also: object,
 ) -> None:
     """`options` gives each value's label."""
-    value = ctx.address.get(name, default)
+    value = ctx.url.get(name, default)
     labels = {**options, value: options.get(value, value)}
-    st.selectbox(label, labels, format_func=labels.__getitem__, width=width, **bound(ctx, name, value, default, **also))
+    st.selectbox(
+        label, labels, format_func=labels.__getitem__, width=width, **bound_to_url(ctx, name, value, default, **also)
+    )
 
 
 def date_style(ctx: RequestContext) -> str:
@@ -69,12 +73,12 @@ def date_style(ctx: RequestContext) -> str:
 
 
 def pick_day(ctx: RequestContext, label: str, name: str, default: date | None = None) -> None:
-    arguments = bound(ctx, name, ctx.address.day(name) or default, default)
+    arguments = bound_to_url(ctx, name, ctx.url.day(name) or default, default)
     st.date_input(label, None, EARLIEST, LATEST, format=date_style(ctx), width=165, **arguments)
 
 
 def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
-    if groups := groups_of(tracked, ctx.address.get("group")):
+    if groups := groups_of(tracked, ctx.url.get("group")):
         options = {"": ctx.locale.say("All companies")} | {group: group for group in groups}
         choose(ctx, ctx.locale.say("Group"), "group", options)
 
@@ -82,14 +86,14 @@ def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
 def pick_portals(ctx: RequestContext, width: Any = "stretch") -> None:
     with ctx.database.connection() as conn:
         known = search.portals(conn)
-    chosen, say = ctx.address.all("portal"), ctx.locale.say
+    chosen, say = ctx.url.all("portal"), ctx.locale.say
     st.multiselect(
         say("Portals"),
         sorted({*known, *chosen}),
         placeholder=say("All portals"),
         select_all=False,
         width=width,
-        **bound(ctx, "portal", chosen),
+        **bound_to_url(ctx, "portal", chosen),
     )
 
 
@@ -105,14 +109,14 @@ def period_filters(ctx: RequestContext) -> None:
 
 
 def more_filters(ctx: RequestContext) -> None:
-    say, address = ctx.locale.say, ctx.address
+    say, url = ctx.locale.say, ctx.url
     with st.popover(say("More filters"), icon=":material/tune:"):
         pick_portals(ctx)
         if len(ctx.site.tools) > 1:
             tools = {tool: tool for tool in ctx.site.tools}
             choose(ctx, say("Tone tool"), "tool", tools, ctx.site.tools[0], 300)
         for name, switch in SWITCHES.items():
-            st.toggle(ctx.locale.message(switch.label), **bound(ctx, name, address.switch(name), switch.default))
+            st.toggle(ctx.locale.message(switch.label), **bound_to_url(ctx, name, url.switch(name), switch.default))
 
 
 def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:
@@ -121,7 +125,7 @@ def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:
     def clicked() -> None:
         points = st.session_state["trend"].selection.points
         first, last, line = next((point["customdata"] for point in points if "customdata" in point), [None] * 3)
-        change_address(line=line, **{"from": first, "to": last})
+        change_url(line=line, **{"from": first, "to": last})
 
     st.plotly_chart(figure, theme=None, key="trend", on_select=clicked, selection_mode="points", config=charts.CONFIG)
     draw(ctx, "shared/picked.html", picked=picked)
@@ -143,13 +147,13 @@ def ask_name(ctx: RequestContext) -> str:
     """Who is making a change: the person signed in or, with no sign-in, a name that is typed once a visit."""
     if ctx.signed_in:
         return ctx.who
-    key = f"name-{ctx.address.path}"
+    key = f"name-{ctx.url.path}"
     st.session_state.setdefault(key, known_name(ctx))
     st.session_state[NAME] = st.text_input(ctx.locale.say("Your name"), max_chars=100, key=key).strip()
     return str(st.session_state[NAME])
 
 
-def act(ctx: RequestContext, change: Callable[[], str], **address: object) -> None:
+def apply_change(ctx: RequestContext, change: Callable[[], str], **url: object) -> None:
     """Makes an editor's change and shows the page anew, with the words that `change` returns or with its refusal."""
     if not ctx.can_edit:
         return
@@ -158,5 +162,5 @@ def act(ctx: RequestContext, change: Callable[[], str], **address: object) -> No
     except UserError as error:
         notice(ctx, "problem", ctx.locale.say("Nothing was changed"), ctx.locale.message(error.message))
     else:
-        change_address(**address)
+        change_url(**url)
         st.rerun()

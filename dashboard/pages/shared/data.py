@@ -25,9 +25,9 @@ from store.worker.requests import RequestKind
 class WorkStatus:
     has_articles: bool
     has_worker: bool
-    trouble: Message | None
+    error: Message | None
     """Why the workers cannot score."""
-    queue: Backlog
+    backlog: Backlog
     requests: int
     portals: list[PortalHealth]
     """Those that are crawled."""
@@ -46,16 +46,16 @@ class WorkStatus:
     @property
     def changing(self) -> bool:
         """Whether a page would soon show something else."""
-        return not self.has_worker or not self.has_articles or bool(self.queue or self.requests or self.collecting)
+        return not self.has_worker or not self.has_articles or bool(self.backlog or self.requests or self.collecting)
 
 
 def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
     workers = runs.live_workers(conn, ctx.now)
-    troubles = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
+    errors = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
     return WorkStatus(
         articles.any_stored(conn),
         bool(workers),
-        Message("{troubles: }", troubles=troubles) if troubles else None,
+        Message("{troubles: }", troubles=errors) if errors else None,
         backlog.backlog(conn, ctx.scope.tool),
         len(requests.waiting(conn, list(RequestKind))),
         [portal for portal in portal_health(conn, ctx.now) if portal.enabled],
@@ -66,8 +66,8 @@ def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
 @dataclass(frozen=True, slots=True)
 class FigureBasis:
     reputation: Reputation
-    coverage: Completeness
-    standing: ToolAccuracy
+    completeness: Completeness
+    accuracy: ToolAccuracy
 
 
 def basis(conn: Connection, ctx: RequestContext, reputation: Reputation, window: Window | None = None) -> FigureBasis:
@@ -82,7 +82,7 @@ def groups_of(offered: list[Company], *spelled: str) -> list[str]:
 
 
 def narrowed_to_group(offered: list[Company], ctx: RequestContext) -> list[Company]:
-    group = ctx.address.get("group")
+    group = ctx.url.get("group")
     return members(offered, group) if group else offered
 
 
@@ -93,7 +93,7 @@ def in_group(conn: Connection, ctx: RequestContext) -> list[Company]:
 
 def named(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The companies that the address names, archived ones included."""
-    wanted = ctx.address.numbers("company")
+    wanted = ctx.url.numbers("company")
     known = {company.id: company for company in companies.every(conn)} if wanted else {}
     if not known.keys() >= set(wanted):
         raise BadUrl("company")

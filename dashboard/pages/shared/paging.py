@@ -21,6 +21,6 @@ class Paging:
         return slice((self.number - 1) * self.size, min(self.number * self.size, self.total))
 
 
-def paging(address: UrlState, total: int, size: int) -> Paging:
+def paging(url: UrlState, total: int, size: int) -> Paging:
     """A page past the end is the last one: the list may have shrunk since the address was made."""
-    return Paging(max(1, min(address.number("page") or 1, ceil(total / size))), size, total)
+    return Paging(max(1, min(url.number("page") or 1, ceil(total / size))), size, total)

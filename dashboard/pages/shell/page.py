@@ -45,9 +45,9 @@ STYLE = f"<style>:root{{{palette.CSS_VARIABLES}}}{browser.STYLE}{SHEETS}</style>
 NAVIGATION = browser.SCRIPT + (STATIC / "navigation.js").read_text("utf-8")
 SOON, SELDOM = 4, 300
 """Seconds until a page is drawn again: while the worker is filling it in, and otherwise."""
-MOST_OF_THE_TIME = 0.05
+LARGEST_BUSY_SHARE = 0.05
 """How much of its time one open page may spend on drawing itself again."""
-TURNS = BoundedSemaphore(5)
+PAGE_SLOTS = BoundedSemaphore(5)
 """Fewer than the pool holds: in a rush, pages wait here, where waiting is not taken for a database that is down."""
 
 
@@ -61,16 +61,16 @@ class Page:
 
 
 PAGES = (
-    Page("/", phrase("Overview"), overview.show, "read", needs_companies=True),
-    Page("/today", phrase("Today"), today.show, "read", needs_companies=True),
-    Page("/company", phrase("Company"), company.show, "read", needs_companies=True),
-    Page("/compare", phrase("Compare"), compare.show, "read", needs_companies=True),
-    Page("/search", phrase("Search"), search.show, "read"),
-    Page("/companies", phrase("Companies"), companies.show, "keep"),
-    Page("/sources", phrase("Sources"), sources.show, "keep"),
-    Page("/corrections", phrase("Corrections"), corrections.show, "keep"),
-    Page("/coding", phrase("Coding"), coding.show, "keep", needs_companies=True),
-    Page("/validation", phrase("Validation"), validation.show, "keep", needs_companies=True),
+    Page("/", phrase("Overview"), overview.show, "analysis", needs_companies=True),
+    Page("/today", phrase("Today"), today.show, "analysis", needs_companies=True),
+    Page("/company", phrase("Company"), company.show, "analysis", needs_companies=True),
+    Page("/compare", phrase("Compare"), compare.show, "analysis", needs_companies=True),
+    Page("/search", phrase("Search"), search.show, "analysis"),
+    Page("/companies", phrase("Companies"), companies.show, "management"),
+    Page("/sources", phrase("Sources"), sources.show, "management"),
+    Page("/corrections", phrase("Corrections"), corrections.show, "management"),
+    Page("/coding", phrase("Coding"), coding.show, "management", needs_companies=True),
+    Page("/validation", phrase("Validation"), validation.show, "management", needs_companies=True),
     Page("/articles", phrase("Articles"), listing.show, needs_companies=True),
     Page("/article", phrase("Article"), article.show),
     Page("/method", phrase("How it is measured"), lambda ctx: draw(ctx, "method/method.html")),
@@ -89,7 +89,7 @@ def run(database: Database, site: Site, clock: Clock) -> None:
 
 
 def _open(page: Page, ctx: RequestContext) -> None:
-    started, ctx = time.monotonic(), replace(ctx, address=replace(ctx.address, path=page.path))
+    started, ctx = time.monotonic(), replace(ctx, url=replace(ctx.url, path=page.path))
     # The timer rests until the page is drawn: it would start a slow page over, and over again.
     st.set_page_config(f"{ctx.locale.say(page.title)} · Atgarsis", "/own/icon.svg", "wide", run_every=None)
     st.html(STYLE)
@@ -101,7 +101,7 @@ def _open(page: Page, ctx: RequestContext) -> None:
     if not admitted:
         welcome.sign_in(ctx)
         return
-    with TURNS:
+    with PAGE_SLOTS:
         changing = _guarded(page, ctx)
     with st.container(key="foot", horizontal=True, vertical_alignment="center"):
         draw(ctx, "shell/foot.html")
@@ -109,7 +109,7 @@ def _open(page: Page, ctx: RequestContext) -> None:
             st.button(ctx.locale.say("Sign out"), type="tertiary", on_click=st.logout)
     busy = time.monotonic() - started
     st.set_page_config(
-        run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / MOST_OF_THE_TIME)
+        run_every=SOON if changing is None else max(SOON if changing else SELDOM, busy / LARGEST_BUSY_SHARE)
     )
 
 
@@ -123,7 +123,7 @@ def _guarded(page: Page, ctx: RequestContext) -> bool | None:
         notice(ctx, "problem", say("The database is not answering"), text)
         return None
     except BadUrl as error:
-        draw(ctx, "shell/bad_address.html", part=str(error))
+        draw(ctx, "shell/bad_url.html", part=str(error))
     except UserError as error:
         notice(ctx, "problem", say("That could not be done"), ctx.locale.message(error.message))
     except Exception:
@@ -134,16 +134,16 @@ def _guarded(page: Page, ctx: RequestContext) -> bool | None:
 
 def _show(page: Page, ctx: RequestContext) -> bool:
     with ctx.database.connection() as conn:
-        state, has_companies = work_status(conn, ctx), bool(tracked(conn))
+        status, has_companies = work_status(conn, ctx), bool(tracked(conn))
     # A place of its own keeps the page's widgets where they are when a notice comes or goes.
-    with st.container(key="state"):
+    with st.container(key="status"):
         draw(
             ctx,
-            "shell/situation.html",
-            state=state,
+            "shell/work_status.html",
+            status=status,
             most_counted=MOST_COUNTED,
             outcome=st.session_state.pop("outcome", None),
         )
     with st.container(key=f"page{page.path.replace('/', '-')}"):
         (welcome.first_run if page.needs_companies and not has_companies else page.show)(ctx)
-    return state.changing
+    return status.changing

@@ -1,4 +1,4 @@
-"""Each portal's health and coverage, and how far the worker has come."""
+"""Each portal's health and crawled days, and how far the worker has come."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -23,7 +23,7 @@ REQUESTS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class DayRange:
     window: Window
     crawled: bool
 
@@ -31,7 +31,7 @@ class Stretch:
 @dataclass(frozen=True, slots=True)
 class PortalRow:
     health: PortalHealth
-    months: list[list[Stretch]]
+    months: list[list[DayRange]]
     missed: int
     """Days."""
     runs: list[CrawlRun]
@@ -42,7 +42,7 @@ class PortalRow:
 class SourcesData:
     portals: list[PortalRow]
     switched_off: list[str]
-    coverage: Completeness
+    completeness: Completeness
     progress: Progress
     rescoring: Rescoring | None
     unread: int
@@ -54,12 +54,12 @@ class SourcesData:
 
 def load(conn: Connection, ctx: RequestContext) -> SourcesData:
     with snapshot(conn):
-        coverage = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
+        completeness = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
         health, version = portal_health(conn, ctx.now), tool_versions.shown(conn, ctx.scope.tool)
         return SourcesData(
-            [_portal(conn, each, coverage) for each in health if each.enabled],
+            [_portal(conn, each, completeness) for each in health if each.enabled],
             [each.name for each in health if not each.enabled],
-            coverage,
+            completeness,
             counts.progress(conn, version.id if version else 0),
             tool_versions.rescoring(conn, ctx.scope.tool),
             tasks.count(conn, tasks.UNMATCHED),
@@ -69,12 +69,12 @@ def load(conn: Connection, ctx: RequestContext) -> SourcesData:
         )
 
 
-def _portal(conn: Connection, health: PortalHealth, coverage: Completeness) -> PortalRow:
-    missed = {gap.first + ahead * DAY for gap in coverage.gaps[health.name] for ahead in range(gap.days)}
-    days = (coverage.window.first + ahead * DAY for ahead in range(coverage.window.days))
-    months: dict[Window, list[Stretch]] = {}
+def _portal(conn: Connection, health: PortalHealth, completeness: Completeness) -> PortalRow:
+    missed = {gap.first + ahead * DAY for gap in completeness.gaps[health.name] for ahead in range(gap.days)}
+    days = (completeness.window.first + ahead * DAY for ahead in range(completeness.window.days))
+    months: dict[Window, list[DayRange]] = {}
     for (_, _, is_missed), run in groupby(days, key=lambda day: (day.year, day.month, day in missed)):
         alike = list(run)
-        months.setdefault(month_of(alike[0]), []).append(Stretch(Window(alike[0], alike[-1]), not is_missed))
+        months.setdefault(month_of(alike[0]), []).append(DayRange(Window(alike[0], alike[-1]), not is_missed))
     latest = crawls.recent_runs(conn, health.name, RUNS)
     return PortalRow(health, list(months.values()), len(missed), latest, sources.sources_in_use(conn, health.name))

@@ -1,11 +1,11 @@
-"""Sources: each portal's health and coverage, the worker's progress, and work to ask of it."""
+"""Sources: each portal's health and crawled days, the worker's progress, and work to ask of it."""
 
 from functools import partial
 
 import streamlit as st
 
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw
+from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.sources import data
 from dashboard.presentation.templates import web_link
 from dashboard.request import RequestContext
@@ -37,7 +37,7 @@ def _offer_work(ctx: RequestContext, view: data.SourcesData) -> None:
         if st.button(say("Add the article")):
             asked = RequestKind.ADD_ARTICLE, url.strip()
     if asked:
-        act(ctx, partial(_ask, ctx, *asked))
+        apply_change(ctx, partial(_ask, ctx, *asked))
 
 
 def _ask(ctx: RequestContext, job: RequestKind, argument: str) -> str:

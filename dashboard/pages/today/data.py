@@ -37,14 +37,14 @@ class TodayData:
     quotes: dict[tuple[int, int], Sentence]
     headings: dict[int, Heading]
     """Of each spike's worst articles."""
-    standing: ToolAccuracy
-    reading: bool
+    accuracy: ToolAccuracy
+    may_be_unread: bool
     """Whether news of the quiet companies may be among articles that have not been read for them."""
 
 
 def since(ctx: RequestContext) -> datetime:
     """A span back from now, or a time in Vilnius."""
-    asked = ctx.address.get("since", "24h")
+    asked = ctx.url.get("since", "24h")
     if asked in SPANS:
         return ctx.now - SPANS[asked]
     try:
@@ -62,12 +62,12 @@ def whole_brief(conn: Connection, ctx: RequestContext) -> Brief:
 def load(conn: Connection, ctx: RequestContext) -> TodayData:
     with snapshot(conn):
         found = whole_brief(conn, ctx)
-        page = paging(ctx.address, len(found.news), PAGE)
-        news, opened = found.news[page.rows], ctx.address.number("open")
+        page = paging(ctx.url, len(found.news), PAGE)
+        news, opened = found.news[page.rows], ctx.url.number("open")
         shown = {each.company.id: MOST_STORIES if each.company.id == opened else STORIES for each in news}
         listed = [item.entry for each in news for item in each.items[: shown[each.company.id]]]
         worst = [article for spike in found.spikes.values() for article in spike.articles[:SPIKE_ARTICLES]]
-        coverage = completeness_of(conn, ctx.scope, ctx.today, Window(day_of(found.since - FOUND_LATE), ctx.today))
+        completeness = completeness_of(conn, ctx.scope, ctx.today, Window(day_of(found.since - FOUND_LATE), ctx.today))
         return TodayData(
             found,
             news,
@@ -76,5 +76,5 @@ def load(conn: Connection, ctx: RequestContext) -> TodayData:
             quotes(conn, listed, found.scope),
             articles.headings(conn, worst),
             tool_accuracy(conn, ctx.scope.tool),
-            bool(coverage.unread) or any(company.id in coverage.unsearched for company in found.quiet),
+            bool(completeness.unread) or any(company.id in completeness.unsearched for company in found.quiet),
         )

@@ -19,7 +19,7 @@ def show(ctx: RequestContext) -> None:
     draw(ctx, "today/head.html", view=view)
     with controls.bar():
         controls.pick_group(ctx, companies)
-        asked = ctx.address.get("since", "24h")
+        asked = ctx.url.get("since", "24h")
         moment = view.brief.since.astimezone(VILNIUS).replace(minute=0) if asked in data.SPANS else view.brief.since
         spans = {"24h": say("The last 24 hours"), "3d": say("The last 3 days"), "7d": say("The last 7 days")}
         own = f"{moment:%Y-%m-%dT%H:%M}" if asked in spans else asked
@@ -35,7 +35,7 @@ def _pick_time(ctx: RequestContext, view: data.TodayData) -> None:
 
     def changed() -> None:
         moment = st.session_state["moment"]
-        controls.change_address(since=moment and moment.isoformat(timespec="minutes"))
+        controls.change_url(since=moment and moment.isoformat(timespec="minutes"))
 
     st.datetime_input(
         ctx.locale.say("Since"),

@@ -25,7 +25,7 @@ COMPANIES_A_PAGE = 25
 class ValidationData:
     report: StudyReport
     has_imported: bool
-    standings: dict[str, ToolAccuracy]
+    accuracies: dict[str, ToolAccuracy]
     rates: ErrorRates
     """Of the tool that is looked at."""
     spreads: list[Spread]
@@ -54,7 +54,7 @@ class ValidationData:
 
 def is_imported(ctx: RequestContext) -> bool:
     """Texts from files are reported apart from the random sample."""
-    return ctx.address.choice("sample", ("random", "imported")) == "imported"
+    return ctx.url.choice("sample", ("random", "imported")) == "imported"
 
 
 def _report(conn: Connection, ctx: RequestContext) -> tuple[StudyReport, bool]:
@@ -72,7 +72,7 @@ def load(conn: Connection, ctx: RequestContext) -> ValidationData:
             {tool: tool_accuracy(conn, tool) for tool in tools},
             error_rates(conn, ctx.scope.tool),
             moved,
-            paging(ctx.address, len(moved), COMPANIES_A_PAGE),
+            paging(ctx.url, len(moved), COMPANIES_A_PAGE),
             {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
             next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
         )

@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw
+from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.validation import data
 from dashboard.request import RequestContext
 from store.news.companies import tracked
@@ -20,7 +20,7 @@ def show(ctx: RequestContext) -> None:
     draw(ctx, "validation/validation.html", view=view, unit=chosen_unit(ctx), imported=data.is_imported(ctx))
     can_ask = view.unscored and ctx.can_edit and not (view.request and not view.request.finished_at)
     if can_ask and st.button(ctx.locale.say("Score the coded texts")):
-        act(ctx, partial(ask_for_scores, ctx))
+        apply_change(ctx, partial(ask_for_scores, ctx))
     draw(ctx, "validation/tool.html", view=view)
     draw(ctx, "validation/agreement.html", view=view)
     if len(ctx.site.tools) > 1:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.pages.shared.controls import act, draw
+from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.shared.data import groups_of
 from dashboard.request import RequestContext
 from scoring.companies.groups import members
@@ -40,4 +40,4 @@ def offer_starter_list(ctx: RequestContext) -> None:
 
         label = locale.plural("Track {n} company", "Track {n} companies", len(chosen))
         if st.button(label, type="primary", disabled=not chosen, key="starter"):
-            act(ctx, add, do=None)
+            apply_change(ctx, add, do=None)

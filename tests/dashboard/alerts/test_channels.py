@@ -14,12 +14,12 @@ from dashboard.alerts.message import AlertLine, AlertMessage, Section
 
 NASTY = '<img src="http://x.example/a"> <!channel> @here *a* ![b](http://x.example/b) &amp; Žąsis'
 SECTION = Section(NASTY, NASTY, lines=(AlertLine(NASTY, 'https://aidas.example/"><b>', NASTY, NASTY, "negative"),))
-LETTER = AlertMessage("spike", "lt", NASTY, (SECTION,), "http://127.0.0.1:8501/today")
+ALERT = AlertMessage("spike", "lt", NASTY, (SECTION,), "http://127.0.0.1:8501/today")
 
 
-def send(home, letter=LETTER, **settings):
+def send(home, alert=ALERT, **settings):
     (channel,) = channels(Settings(home=home, **settings))
-    channel.send(letter, "identity", lambda: None)
+    channel.send(alert, "identity", lambda: None)
 
 
 def test_a_headline_stays_text_in_mail(mail_server, home):
@@ -80,10 +80,10 @@ def test_a_long_brief_is_cut_for_chat_and_keeps_its_link(style):
         Section("ž" * 200, lines=(AlertLine("ž" * 250, "https://aidas.example/" + "a" * 300, "ž" * 400),) * 5),
     ) * 30
     posted = json.dumps(
-        webhook.payload(AlertMessage("brief", "lt", "a", sections, LETTER.url), "", style), ensure_ascii=False
+        webhook.payload(AlertMessage("brief", "lt", "a", sections, ALERT.url), "", style), ensure_ascii=False
     )
     assert len(posted.encode()) < 25_000
-    assert LETTER.url in posted
+    assert ALERT.url in posted
 
 
 @pytest.mark.parametrize("status", [307, 404, 500])

@@ -30,11 +30,11 @@ def report_for_work(conn, now, trouble=None):
     runs.beat(conn, runs.Heartbeat("worker", now + timedelta(hours=1), trouble))
 
 
-def crawl(conn, now, portal="aidas", verdict=None):
+def crawl(conn, now, portal="aidas", diagnosis=None):
     conn.execute("INSERT INTO portals (name, home, enabled) VALUES (%s, '', true) ON CONFLICT DO NOTHING", [portal])
     days = "INSERT INTO covered_days SELECT %s, %s::date - generate_series(1, 730) ON CONFLICT DO NOTHING"
     conn.execute(days, [portal, now])
-    health.save_diagnosis(conn, portal, verdict or health.Diagnosis(health.HealthState.OK), now)
+    health.save_diagnosis(conn, portal, diagnosis or health.Diagnosis(health.HealthState.OK), now)
 
 
 def furnish(conn, now):

@@ -79,8 +79,8 @@ def test_what_is_left_out_is_counted_beside_the_figure_until_a_switch_brings_it_
 def test_the_focused_figure_tells_winner_from_loser_and_a_group_counts_their_article_once(conn, company):
     rival = track(conn, "Girvaltis")
     publish(conn, article("„Vėjūna“ augo, o „Girvalčiui“ skirta bauda", PLAIN, PLAIN, PLAIN))
-    standings = ranking(conn, replace(SCOPE, focused=True), [rival, company])
-    assert [(each.company, each.reputation.ari.mean, each.share_of_voice) for each in standings] == [
+    ranked = ranking(conn, replace(SCOPE, focused=True), [rival, company])
+    assert [(each.company, each.reputation.ari.mean, each.share_of_voice) for each in ranked] == [
         (company, 100, 50),
         (rival, 0, 50),
     ]
