@@ -35,7 +35,7 @@ def ari(conn, company, **changes):
 def test_a_tone_is_corrected_seen_without_and_undone(conn, company, story):
     made = correct(conn, Correction(story, CorrectionKind.TONE, SIGNED, sentence=BAD, tone=Tone.POSITIVE))
     assert (ari(conn, company), ari(conn, company, corrected=False)) == (50, 25)
-    verdict = explain(conn, [story], "keywords")[story].sentences[1].verdict
+    verdict = explain(conn, [story], "keywords")[story].sentences[1].overall
     assert (verdict.tone, verdict.by_tool.tone, verdict.correction.made) == (Tone.POSITIVE, Tone.NEGATIVE, SIGNED)
     for _ in range(2):
         undo(conn, made, replace(SIGNED, who="redaktorė"))
