@@ -74,8 +74,8 @@ def _table(ctx: RequestContext) -> Response:
 def _read(spool: IO[bytes]) -> Iterator[bytes]:
     with spool:
         spool.seek(0)
-        while piece := spool.read(CHUNK):
-            yield piece
+        while chunk := spool.read(CHUNK):
+            yield chunk
 
 
 def _report(ctx: RequestContext) -> Response:

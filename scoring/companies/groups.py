@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from more_itertools import unique_everseen
+
 from store.records import Company
 
 
@@ -18,7 +20,4 @@ def rivals_of(company: Company, candidates: Iterable[Company]) -> list[Company]:
 
 def distinct_groups(names: Iterable[str]) -> list[str]:
     """Each group once, as it is first spelled."""
-    spellings: dict[str, str] = {}
-    for name in names:
-        spellings.setdefault(name.casefold(), name)
-    return list(spellings.values())
+    return list(unique_everseen(names, str.casefold))

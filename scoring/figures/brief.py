@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
+from more_itertools import map_reduce
 
 from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, by_story, entries
@@ -65,9 +66,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
         found = found[np.isin(found.article, articles.stored_between(conn, since, now, earliest))]
         due = found[found.flags & int(scope.left_out & ~UNSCORED) == 0]
-        listed: dict[int, list[Entry]] = {}
-        for entry in entries(conn, due, scope):
-            listed.setdefault(entry.company, []).append(entry)
+        listed = map_reduce(entries(conn, due, scope), lambda entry: entry.company)
         spiking = spikes(conn, scope, companies)
         portals = [each for each in portal_health(conn, now) if each.enabled]
     portals = [each for each in portals if not scope.portals or each.name in scope.portals]

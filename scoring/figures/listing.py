@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from more_itertools import map_reduce
 
 from scoring.figures.reputation import first_reason
 from scoring.figures.scope import Scope
@@ -53,7 +54,4 @@ def worst_stories(found: Counts, scope: Scope) -> Counts:
 
 def by_story(listed: Iterable[Entry]) -> list[list[Entry]]:
     """Each story's copies, all in the order given."""
-    stories: dict[int, list[Entry]] = {}
-    for entry in listed:
-        stories.setdefault(entry.story, []).append(entry)
-    return list(stories.values())
+    return list(map_reduce(listed, lambda entry: entry.story).values())

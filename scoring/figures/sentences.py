@@ -100,11 +100,8 @@ def _sentences(
     paragraph = read_to = 0
     for position, (span, key) in enumerate(zip(matched.sentences, matched.passages, strict=True)):
         paragraph, read_to = paragraph + document.count("\n", read_to, span.start), span.start
-        found.append(
-            Sentence(
-                position, paragraph, texts[position], _sentence_tone(position, predictions.get(key), amended), {}, {}
-            )
-        )
+        overall = _sentence_tone(position, predictions.get(key), amended)
+        found.append(Sentence(position, paragraph, texts[position], overall, {}, {}))
     for mention in matched.mentions:
         keys = passages.toward_keys(matched, mention, reads_target)
         for position, passage in zip(

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
+from more_itertools import map_reduce
 
 from scoring.figures.estimates import Estimate, estimate
 from scoring.figures.reputation import Reputation, headline, reputation
@@ -89,13 +90,9 @@ class Movement:
 
     def stories(self) -> list[Contribution]:
         """The largest first: each story's weightiest article, with the points of all its copies."""
-        by_story: dict[tuple[int, bool], Contribution] = {}
-        for each in self.contributions:
-            if (first := by_story.setdefault((each.story, each.entered), each)) is not each:
-                by_story[each.story, each.entered] = replace(
-                    first, points=first.points + each.points, copies=first.copies + 1
-                )
-        return sorted(by_story.values(), key=lambda each: -abs(each.points))
+        stories = map_reduce(self.contributions, lambda each: (each.story, each.entered)).values()
+        summed = (replace(story[0], points=sum(each.points for each in story), copies=len(story)) for story in stories)
+        return sorted(summed, key=lambda each: -abs(each.points))
 
 
 def movement(history: Counts, scope: Scope, since: date) -> Movement | None:

@@ -6,11 +6,12 @@ import streamlit as st
 
 from dashboard.pages.article import data
 from dashboard.pages.article.data import ArticleData
-from dashboard.pages.shared.controls import apply_change, ask_name, draw
-from dashboard.presentation import wording
+from dashboard.pages.shared.controls import apply_change, ask_name, draw, tone_label
 from dashboard.request import RequestContext
 from scoring.pipeline import corrections
 from store.errors import UserError
+from store.postgres.connection import Connection
+from store.records import Tone
 from store.review.corrections import Correction, CorrectionKind, Signature
 
 
@@ -54,8 +55,8 @@ def _offer(ctx: RequestContext, view: ArticleData, signature: Signature) -> None
     asked = None
     if sentence and (counted := view.counted_tone(sentence)):
         with st.container(horizontal=True, key="tones"):
-            for tone, name in wording.TONES.items():
-                label = f"{wording.SIGNS[tone]} {say(name).capitalize()}"
+            for tone in Tone:
+                label = tone_label(ctx, tone)
                 if st.button(label, disabled=tone is counted.tone, width="stretch", key=f"tone-{tone.label}"):
                     toward = company if view.focused else None
                     asked = Correction(article_id, CorrectionKind.TONE, signature, toward, sentence.text, tone)
@@ -71,20 +72,18 @@ def _offer(ctx: RequestContext, view: ArticleData, signature: Signature) -> None
         apply_change(ctx, partial(_correct, ctx, asked))
 
 
-def _correct(ctx: RequestContext, correction: Correction) -> str:
-    _check_name(ctx, correction.made)
-    with ctx.database.connection() as conn:
-        corrections.correct(conn, correction)
+def _correct(ctx: RequestContext, correction: Correction, conn: Connection) -> str:
+    _check_name(correction.made)
+    corrections.correct(conn, correction)
     return ctx.locale.say("Corrected. Every figure now follows it.")
 
 
-def _undo(ctx: RequestContext, correction: Correction, signature: Signature) -> str:
-    _check_name(ctx, signature)
-    with ctx.database.connection() as conn:
-        corrections.undo(conn, correction.id, signature)
+def _undo(ctx: RequestContext, correction: Correction, signature: Signature, conn: Connection) -> str:
+    _check_name(signature)
+    corrections.undo(conn, correction.id, signature)
     return ctx.locale.say("The correction is undone.")
 
 
-def _check_name(ctx: RequestContext, signature: Signature) -> None:
+def _check_name(signature: Signature) -> None:
     if not signature.who:
         raise UserError("Type your name first: every correction says who made it.")

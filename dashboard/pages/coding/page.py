@@ -9,12 +9,12 @@ from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import apply_change, draw, notice
 from dashboard.pages.validation.page import ask_for_scores
-from dashboard.presentation import wording
 from dashboard.request import RequestContext
 from scoring.language.tables import Upload
 from scoring.validation import sampling
 from scoring.validation.coding import code, coder_name, import_codes, still_to_code
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.records import Tone
 from store.review import coding
 from store.review.coding import CodingItem, Unit
@@ -79,7 +79,7 @@ def _current_item(ctx: RequestContext, unit: Unit, coder: str) -> None:
 
 def _answers(ctx: RequestContext, item: CodingItem, coder: str, item_key: str) -> None:
     say = ctx.locale.say
-    labels = {tone: f"{wording.SIGNS[tone]} {say(wording.TONES[tone]).capitalize()}" for tone in Tone}
+    labels = {tone: controls.tone_label(ctx, tone) for tone in Tone}
     for (tone, label), key in zip([*labels.items(), (None, say("Skip"))], "1230", strict=True):
         given = coder in item.codes and item.codes[coder] == tone
         # A button belongs to one item, so a key pressed twice cannot code the next one unseen.
@@ -99,9 +99,8 @@ def _offer_more(ctx: RequestContext, unit: Unit, coder: str) -> None:
         apply_change(ctx, partial(_draw_sample, ctx, unit, size, coder))
 
 
-def _draw_sample(ctx: RequestContext, unit: Unit, size: int, coder: str) -> str:
-    with ctx.database.connection() as conn:
-        drawn = sampling.draw(conn, unit, size, ctx.site.language, coder, ctx.now, Random())
+def _draw_sample(ctx: RequestContext, unit: Unit, size: int, coder: str, conn: Connection) -> str:
+    drawn = sampling.draw(conn, unit, size, ctx.site.language, coder, ctx.now, Random())
     if not drawn:
         raise UserError("There is nothing left to draw. Add companies, or wait for more news.")
     return ctx.locale.say("Added to the sample: {n}", n=ctx.locale.number(drawn))
@@ -115,11 +114,10 @@ def _files(ctx: RequestContext, coder: str) -> None:
             apply_change(ctx, partial(_import, ctx, upload, coder))
 
 
-def _import(ctx: RequestContext, upload: Upload, coder: str) -> str:
-    with ctx.database.connection() as conn:
-        added = import_codes(conn, upload, coder, ctx.site.language, ctx.now)
+def _import(ctx: RequestContext, upload: Upload, coder: str, conn: Connection) -> str:
+    added = import_codes(conn, upload, coder, ctx.site.language, ctx.now)
     if added.outside:
-        ask_for_scores(ctx)
+        ask_for_scores(ctx, conn)
     return ctx.locale.say(
         "Codes added to the random sample: {inside}. Kept apart from it: {outside}.",
         inside=ctx.locale.number(added.in_sample),

@@ -15,10 +15,9 @@ from scoring.companies.editing import LONGEST_NAME, preview, save_company
 from scoring.companies.groups import distinct_groups
 from scoring.companies.importing import import_companies
 from scoring.language.tables import Upload
-from scoring.mentions import name_key
 from scoring.pipeline.ingest import SaveOutcome
 from store.errors import UserError
-from store.news.companies import by_key
+from store.postgres.connection import Connection
 from store.records import Company
 
 PREVIEWED = 8
@@ -39,8 +38,7 @@ def show(ctx: RequestContext) -> None:
     else:
         with controls.bar():
             controls.pick_group(ctx, view.every)
-            arguments = controls.bound_to_url(ctx, "name", ctx.url.get("name"))
-            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
+            controls.find_company(ctx, 240)
         draw(ctx, "companies/companies.html", view=view)
 
 
@@ -93,16 +91,11 @@ def _preview(ctx: RequestContext, company: Company) -> None:
         draw(ctx, "companies/preview.html", found=found, shown=PREVIEWED)
 
 
-def _save(ctx: RequestContext, company: Company) -> str:
+def _save(ctx: RequestContext, company: Company, conn: Connection) -> str:
     say = ctx.locale.say
     if not company.name.strip():
         raise UserError("Type the company's name first.")
-    with ctx.database.connection() as conn:
-        if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
-            if namesake.archived:
-                raise UserError("{name} is archived. Restore it instead.", name=namesake.name)
-            raise UserError("{name} is already tracked.", name=namesake.name)
-        saved = save_company(conn, company)
+    saved = save_company(conn, company)
     return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
 
 
@@ -113,8 +106,7 @@ def _import(ctx: RequestContext) -> None:
             apply_change(ctx, partial(_add_file, ctx, upload), do=None)
 
 
-def _add_file(ctx: RequestContext, upload: Upload) -> str:
-    with ctx.database.connection() as conn:
-        done = import_companies(conn, upload, ctx.site.language)
+def _add_file(ctx: RequestContext, upload: Upload, conn: Connection) -> str:
+    done = import_companies(conn, upload, ctx.site.language)
     counted = {"new": done[SaveOutcome.NEW], "changed": done[SaveOutcome.REVISED], "same": done[SaveOutcome.UNCHANGED]}
     return ctx.locale.say("Imported. New: {new}, changed: {changed}, as they were: {same}.", **counted)

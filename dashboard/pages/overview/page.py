@@ -1,7 +1,5 @@
 """Overview: all companies or a group, ranked."""
 
-import streamlit as st
-
 from dashboard.pages.overview import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
@@ -18,8 +16,6 @@ def show(ctx: RequestContext) -> None:
     with controls.bar():
         controls.pick_group(ctx, companies)
         controls.period_filters(ctx)
-        name = ctx.url.get("name")
-        if name or view.companies > MOST_WITHOUT_SEARCH:
-            arguments = controls.bound_to_url(ctx, "name", name)
-            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=200, **arguments)
+        if ctx.url.get("name") or view.companies > MOST_WITHOUT_SEARCH:
+            controls.find_company(ctx, 200)
     draw(ctx, "overview/overview.html", view=view, tab=ctx.url.choice("view", ("ranking", "table")))

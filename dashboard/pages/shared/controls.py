@@ -17,7 +17,8 @@ from scoring.figures.scope import SWITCHES
 from scoring.language.tables import Upload
 from store.errors import UserError
 from store.news import search
-from store.records import Company
+from store.postgres.connection import Connection
+from store.records import Company, Tone
 
 NAME = "analyst's name"
 
@@ -32,9 +33,12 @@ def notice(ctx: RequestContext, kind: str, title: str, text: str = "") -> None:
     draw(ctx, "shared/notice.html", kind=kind, title=title, text=text)
 
 
+def current_query() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
 def change_url(**changes: object) -> None:
-    query = {name: st.query_params.get_all(name) for name in st.query_params if name != "page"}
-    query |= {name: written(value) for name, value in changes.items()}
+    query = current_query() | {name: written(value) for name, value in ({"page": None} | changes).items()}
     st.query_params.from_dict({name: values for name, values in query.items() if values})
 
 
@@ -77,8 +81,8 @@ def pick_day(ctx: RequestContext, label: str, name: str, default: date | None = 
     st.date_input(label, None, EARLIEST, LATEST, format=date_style(ctx), width=165, **arguments)
 
 
-def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
-    if groups := groups_of(tracked, ctx.url.get("group")):
+def pick_group(ctx: RequestContext, offered: list[Company]) -> None:
+    if groups := groups_of(offered, ctx.url.get("group")):
         options = {"": ctx.locale.say("All companies")} | {group: group for group in groups}
         choose(ctx, ctx.locale.say("Group"), "group", options)
 
@@ -95,6 +99,15 @@ def pick_portals(ctx: RequestContext, width: Any = "stretch") -> None:
         width=width,
         **bound_to_url(ctx, "portal", chosen),
     )
+
+
+def find_company(ctx: RequestContext, width: int) -> None:
+    arguments = bound_to_url(ctx, "name", ctx.url.get("name"))
+    st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=width, **arguments)
+
+
+def tone_label(ctx: RequestContext, tone: Tone) -> str:
+    return f"{wording.SIGNS[tone]} {ctx.locale.say(wording.TONES[tone]).capitalize()}"
 
 
 def bar() -> AbstractContextManager[object]:
@@ -153,12 +166,13 @@ def ask_name(ctx: RequestContext) -> str:
     return str(st.session_state[NAME])
 
 
-def apply_change(ctx: RequestContext, change: Callable[[], str], **url: object) -> None:
+def apply_change(ctx: RequestContext, change: Callable[[Connection], str], **url: object) -> None:
     """Makes an editor's change and shows the page anew, with the words that `change` returns or with its refusal."""
     if not ctx.can_edit:
         return
     try:
-        st.session_state["outcome"] = change()
+        with ctx.database.connection() as conn:
+            st.session_state["outcome"] = change(conn)
     except UserError as error:
         notice(ctx, "problem", ctx.locale.say("Nothing was changed"), ctx.locale.message(error.message))
     else:

@@ -19,7 +19,7 @@ from dashboard.pages.compare import page as compare
 from dashboard.pages.corrections import page as corrections
 from dashboard.pages.overview import page as overview
 from dashboard.pages.search import page as search
-from dashboard.pages.shared.controls import draw, notice
+from dashboard.pages.shared.controls import current_query, draw, notice
 from dashboard.pages.shared.data import work_status
 from dashboard.pages.sources import page as sources
 from dashboard.pages.today import page as today
@@ -78,9 +78,8 @@ PAGES = (
 
 
 def run(database: Database, site: Site, clock: Clock) -> None:
-    query = {name: st.query_params.get_all(name) for name in st.query_params}
     person = site.sign_in.admit(st.user.to_dict()) if site.sign_in else None
-    ctx = RequestContext(database, site, UrlState("/", query), clock(), person)
+    ctx = RequestContext(database, site, UrlState("/", current_query()), clock(), person)
     pages = [
         st.Page(partial(_open, page, ctx), title=page.title, url_path=page.path[1:] or None, default=page.path == "/")
         for page in PAGES

@@ -10,6 +10,7 @@ from dashboard.pages.sources import data
 from dashboard.presentation.templates import web_link
 from dashboard.request import RequestContext
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.worker import requests
 from store.worker.requests import LONGEST_ARGUMENT, RequestKind
 
@@ -40,9 +41,8 @@ def _offer_work(ctx: RequestContext, view: data.SourcesData) -> None:
         apply_change(ctx, partial(_ask, ctx, *asked))
 
 
-def _ask(ctx: RequestContext, job: RequestKind, argument: str) -> str:
+def _ask(ctx: RequestContext, job: RequestKind, argument: str, conn: Connection) -> str:
     if job is RequestKind.ADD_ARTICLE and not (web_link(argument) and argument.isprintable()):
         raise UserError("Paste the article's whole address, starting with https://.")
-    with ctx.database.connection() as conn:
-        requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)
+    requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)
     return ctx.locale.say("The worker has been asked.")

@@ -10,6 +10,7 @@ from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.validation import data
 from dashboard.request import RequestContext
 from store.news.companies import tracked
+from store.postgres.connection import Connection
 from store.worker import requests
 from store.worker.requests import RequestKind
 
@@ -30,7 +31,6 @@ def show(ctx: RequestContext) -> None:
     draw(ctx, "validation/spread.html", view=view)
 
 
-def ask_for_scores(ctx: RequestContext) -> str:
-    with ctx.database.connection() as conn:
-        requests.ask(conn, RequestKind.VALIDATE, "", ctx.who, ctx.now)
+def ask_for_scores(ctx: RequestContext, conn: Connection) -> str:
+    requests.ask(conn, RequestKind.VALIDATE, "", ctx.who, ctx.now)
     return ctx.locale.say("The coded texts will be scored shortly.")

@@ -8,6 +8,7 @@ from dashboard.request import RequestContext
 from scoring.companies.groups import members
 from scoring.companies.importing import add_companies
 from scoring.companies.starter import starter_companies
+from store.postgres.connection import Connection
 
 
 def sign_in(ctx: RequestContext) -> None:
@@ -33,9 +34,8 @@ def offer_starter_list(ctx: RequestContext) -> None:
         wanted = st.pills(locale.say("Sectors"), sectors, selection_mode="multi", default=sectors, wrap=True)
         chosen = members(offered, *wanted)
 
-        def add() -> str:
-            with ctx.database.connection() as conn:
-                add_companies(conn, chosen)
+        def add(conn: Connection) -> str:
+            add_companies(conn, chosen)
             return locale.say("Added. Their articles are being looked up.")
 
         label = locale.plural("Track {n} company", "Track {n} companies", len(chosen))
