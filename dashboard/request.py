@@ -1,16 +1,21 @@
 """All that a page is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
+from typing import Self, TypeVar
 
 from dashboard.access import Person, SignIn
 from dashboard.presentation.locale import LANGUAGES, Locale
 from dashboard.presentation.templates import render
 from dashboard.url_state import UrlState
 from scoring.figures.scope import Scope
-from store.postgres.connection import Database
-from store.records import day_of
+from store.news import companies
+from store.postgres.connection import Connection, Database, snapshot
+from store.records import Company, day_of
+
+Loaded = TypeVar("Loaded")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +66,17 @@ class RequestContext:
     @cached_property
     def scope(self) -> Scope:
         return self.url.scope(self.today, self.site.tools)
+
+    @cached_property
+    def tracked(self) -> list[Company]:
+        """For a page's lists of choices. Figures read their companies in their own snapshot."""
+        with self.database.connection() as conn:
+            return companies.tracked(conn)
+
+    def load(self, loader: Callable[[Connection, Self], Loaded]) -> Loaded:
+        """All that `loader` reads is of one moment. The connection is given back before anything is drawn."""
+        with self.database.connection() as conn, snapshot(conn):
+            return loader(conn, self)
 
     def render(self, template: str, /, **values: object) -> str:
         return render(template, self.locale, ctx=self, link=self.url.link, **values)

@@ -12,7 +12,7 @@ from scoring.language.text import normalised
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import articles, companies
 from store.news.articles import StoredArticle
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import Company, day_of
 from store.review.corrections import Correction
 
@@ -47,25 +47,24 @@ class ArticleData:
 
 def load(conn: Connection, ctx: RequestContext) -> ArticleData:
     article, scope = ctx.url.number("article") or 0, ctx.scope
-    with snapshot(conn):
-        if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
-            raise BadUrl("article")
-        every = {company.id: company for company in companies.every(conn)}
-        mentioned = [every[each] for each in sorted(found.prominent, key=lambda each: not found.prominent[each])]
-        company = next((each for each in (*named(conn, ctx), *mentioned) if each in mentioned), None)
-        day, entry = day_of(found.stored.article.published), None
-        if company:
-            unfiltered = replace(scope, portals=())
-            counts = unfiltered.load(conn, [company.id], Window(day, day))
-            entry = next(entries(conn, counts[counts.article == article], scope), None)
-        position = ctx.url.number("sentence")
-        return ArticleData(
-            found,
-            every,
-            company,
-            entry,
-            scope.focused,
-            next((sentence for sentence in found.sentences if sentence.position == position), None),
-            articles.of_story(conn, found.stored.story),
-            tool_accuracy(conn, scope.tool),
-        )
+    if not (found := explain(conn, [article], scope.tool, scope.corrected, scope.newest).get(article)):
+        raise BadUrl("article")
+    every = {company.id: company for company in companies.every(conn)}
+    mentioned = [every[each] for each in sorted(found.prominent, key=lambda each: not found.prominent[each])]
+    company = next((each for each in (*named(conn, ctx), *mentioned) if each in mentioned), None)
+    day, entry = day_of(found.stored.article.published), None
+    if company:
+        unfiltered = replace(scope, portals=())
+        counts = unfiltered.load(conn, [company.id], Window(day, day))
+        entry = next(entries(conn, counts[counts.article == article], scope), None)
+    position = ctx.url.number("sentence")
+    return ArticleData(
+        found,
+        every,
+        company,
+        entry,
+        scope.focused,
+        next((sentence for sentence in found.sentences if sentence.position == position), None),
+        articles.of_story(conn, found.stored.story),
+        tool_accuracy(conn, scope.tool),
+    )

@@ -16,8 +16,7 @@ from store.review.corrections import Correction, CorrectionKind, Signature
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view = data.load(conn, ctx)
+    view = ctx.load(data.load)
     draw(ctx, "article/head.html", view=view)
     with st.container(key="article"):
         text, side = st.columns([5, 3], gap="medium")

@@ -13,7 +13,7 @@ from scoring.figures.reputation import REASONS, headline, reputation
 from scoring.figures.scope import Scope, Window
 from scoring.figures.selection import Selection, SortOrder
 from scoring.figures.sentences import Sentence
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import Company, Tone
 from store.scoring.counts import Counts, Flag
 
@@ -100,9 +100,8 @@ class ArticlesData:
 
 
 def load(conn: Connection, ctx: RequestContext) -> ArticlesData:
-    with snapshot(conn):
-        asked = chosen(conn, ctx)
-        rows = asked.rows
-        page = paging(ctx.url, len(rows), PAGE)
-        behind = basis(conn, ctx, reputation(asked.found, asked.scope), asked.window)
-        return ArticlesData(asked, article_rows(conn, rows[page.rows], asked.scope), page, behind)
+    asked = chosen(conn, ctx)
+    rows = asked.rows
+    page = paging(ctx.url, len(rows), PAGE)
+    behind = basis(conn, ctx, reputation(asked.found, asked.scope), asked.window)
+    return ArticlesData(asked, article_rows(conn, rows[page.rows], asked.scope), page, behind)

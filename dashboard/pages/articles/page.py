@@ -6,6 +6,5 @@ from dashboard.request import RequestContext
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view = data.load(conn, ctx)
+    view = ctx.load(data.load)
     draw(ctx, "articles/articles.html", view=view)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dashboard.pages.shared.data import narrowed_to_group
+from dashboard.pages.shared.data import named, narrowed_to_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.request import RequestContext
 from store.news import companies
@@ -18,6 +18,7 @@ class CompaniesData:
     rows: list[Company]
     paging: Paging
     unsearched: frozenset[int]
+    edited: Company | None
 
 
 def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
@@ -33,4 +34,5 @@ def load(conn: Connection, ctx: RequestContext) -> CompaniesData:
     every = companies.every(conn)
     found = listed(every, ctx)
     page = paging(ctx.url, len(found), PAGE)
-    return CompaniesData(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))
+    unsearched = frozenset(company.id for company in companies.unsearched(conn))
+    return CompaniesData(every, found[page.rows], page, unsearched, next(iter(named(conn, ctx)), None))

@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.pages.companies import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import apply_change, draw, notice
-from dashboard.pages.shared.data import groups_of, named
+from dashboard.pages.shared.data import groups_of
 from dashboard.pages.welcome import page as welcome
 from dashboard.request import RequestContext
 from scoring.companies.editing import LONGEST_NAME, preview, save_company
@@ -24,12 +24,11 @@ PREVIEWED = 8
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view, edited = data.load(conn, ctx), next(iter(named(conn, ctx)), None)
+    view = ctx.load(data.load)
     task = ctx.url.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
-    draw(ctx, "companies/head.html", task=task, edited=edited)
+    draw(ctx, "companies/head.html", task=task, edited=view.edited)
     if task in ("add", "edit"):
-        saved = edited or Company("")
+        saved = view.edited or Company("")
         _edit(ctx, saved, groups_of(view.every, *saved.groups))
     elif task == "import":
         _import(ctx)

@@ -20,7 +20,7 @@ from scoring.figures.trend import Contribution, Month, Movement, Point
 from scoring.validation.error_rates import error_corrected
 from store.news import articles
 from store.news.articles import Heading
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import Company, Tone
 from store.review import reports
 from store.review.reports import Edition
@@ -72,28 +72,27 @@ def moved_since(ctx: RequestContext) -> date:
 
 def load(conn: Connection, ctx: RequestContext) -> CompanyData:
     scope, since = ctx.scope, moved_since(ctx)
-    with snapshot(conn):
-        company = chosen_company(conn, ctx)
-        history = trend.load_history(conn, scope, [company.id])
-        current = scope.window.cut(history)
-        movement = trend.movement(history, scope, since)
-        movers = movement.stories() if movement else []
-        stories = worst_stories(current, scope)
-        return CompanyData(
-            company,
-            basis(conn, ctx, reputation(current, scope)),
-            error_corrected(conn, scope, [company.id]).get(company.id),
-            trend.recent(history, scope),
-            trend.rolling(history, scope),
-            trend.monthly(history, scope),
-            picked(conn, ctx, company),
-            since,
-            movement,
-            movers,
-            articles.headings(conn, [each.article for each in movers[:SHOWN]]),
-            article_rows(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
-            article_rows(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
-            by_portal(conn, scope, company.id),
-            [ctx.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
-            reports.editions(conn, company.id),
-        )
+    company = chosen_company(conn, ctx)
+    history = trend.load_history(conn, scope, [company.id])
+    current = scope.window.cut(history)
+    movement = trend.movement(history, scope, since)
+    movers = movement.stories() if movement else []
+    stories = worst_stories(current, scope)
+    return CompanyData(
+        company,
+        basis(conn, ctx, reputation(current, scope)),
+        error_corrected(conn, scope, [company.id]).get(company.id),
+        trend.recent(history, scope),
+        trend.rolling(history, scope),
+        trend.monthly(history, scope),
+        picked(conn, ctx, company),
+        since,
+        movement,
+        movers,
+        articles.headings(conn, [each.article for each in movers[:SHOWN]]),
+        article_rows(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
+        article_rows(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
+        by_portal(conn, scope, company.id),
+        [ctx.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
+        reports.editions(conn, company.id),
+    )

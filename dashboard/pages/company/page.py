@@ -8,16 +8,14 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.presentation import charts
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 
 
 def show(ctx: RequestContext) -> None:
     say = ctx.locale.say
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     draw(ctx, "company/head.html", view=view)
     with controls.bar():
-        names = {str(each.id): each.name for each in (*companies, view.company)}
+        names = {str(each.id): each.name for each in (*ctx.tracked, view.company)}
         controls.choose(ctx, say("Company"), "company", names, str(view.company.id), 240)
         controls.period_filters(ctx)
     draw(ctx, "company/figure.html", view=view)

@@ -13,7 +13,7 @@ from scoring.figures.estimates import Difference
 from scoring.figures.reputation import RankedCompany, compare, ranking, reputation
 from scoring.figures.trend import Point
 from store.news.companies import tracked
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import Company
 
 MOST = len(SERIES)
@@ -57,20 +57,19 @@ def with_rivals(company: Company | None, offered: list[Company]) -> list[Company
 
 def load(conn: Connection, ctx: RequestContext) -> CompareData:
     scope = ctx.scope
-    with snapshot(conn):
-        chosen = compared(conn, ctx)
-        ids = [company.id for company in chosen]
-        by_company = {row.company.id: row for row in ranking(conn, scope, chosen)}
-        history = trend.load_history(conn, scope, ids)
-        current = scope.window.cut(history)
-        rivals = [
-            Rival(
-                by_company[company],
-                colour,
-                trend.rolling(history.of(company), scope),
-                compare(current.of(ids[0]), current.of(company), scope) if company != ids[0] else None,
-            )
-            for company, colour in zip(ids, SERIES, strict=False)
-        ]
-        clicked = (picked(conn, ctx, company) for company in chosen if company.id == ctx.url.number("line"))
-        return CompareData(rivals, basis(conn, ctx, reputation(scope.pooled(current), scope)), next(clicked, None))
+    chosen = compared(conn, ctx)
+    ids = [company.id for company in chosen]
+    by_company = {row.company.id: row for row in ranking(conn, scope, chosen)}
+    history = trend.load_history(conn, scope, ids)
+    current = scope.window.cut(history)
+    rivals = [
+        Rival(
+            by_company[company],
+            colour,
+            trend.rolling(history.of(company), scope),
+            compare(current.of(ids[0]), current.of(company), scope) if company != ids[0] else None,
+        )
+        for company, colour in zip(ids, SERIES, strict=False)
+    ]
+    clicked = (picked(conn, ctx, company) for company in chosen if company.id == ctx.url.number("line"))
+    return CompareData(rivals, basis(conn, ctx, reputation(scope.pooled(current), scope)), next(clicked, None))

@@ -7,15 +7,13 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.presentation import charts
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 
 
 def show(ctx: RequestContext) -> None:
     say = ctx.locale.say
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     chosen = [rival.ranked.company for rival in view.rivals]
-    names = {company.id: company.name for company in (*companies, *chosen)}
+    names = {company.id: company.name for company in (*ctx.tracked, *chosen)}
     draw(ctx, "compare/head.html")
     st.multiselect(
         say("Your client first, then its rivals"),

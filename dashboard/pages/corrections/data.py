@@ -7,7 +7,7 @@ from dashboard.request import RequestContext
 from scoring.pipeline.corrections import orphans
 from store.news import articles, companies
 from store.news.articles import Heading
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import Company
 from store.review import corrections
 from store.review.corrections import Correction
@@ -29,10 +29,9 @@ class CorrectionsData:
 
 
 def load(conn: Connection, ctx: RequestContext) -> CorrectionsData:
-    with snapshot(conn):
-        every, lost = corrections.history(conn), orphans(conn, ctx.site.language)
-        listed = (lost if ctx.url.switch("lost") else every)[::-1]
-        page = paging(ctx.url, len(listed), PAGE)
-        headings = articles.headings(conn, {each.article for each in listed[page.rows]})
-        known = {company.id: company for company in companies.every(conn)}
+    every, lost = corrections.history(conn), orphans(conn, ctx.site.language)
+    listed = (lost if ctx.url.switch("lost") else every)[::-1]
+    page = paging(ctx.url, len(listed), PAGE)
+    headings = articles.headings(conn, {each.article for each in listed[page.rows]})
+    known = {company.id: company for company in companies.every(conn)}
     return CorrectionsData(listed, page, len(every), frozenset(each.id for each in lost), headings, known)

@@ -10,7 +10,7 @@ from dashboard.request import RequestContext
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import RankedCompany, load_for_ranking, rank, reputation
 from scoring.validation.error_rates import error_corrected
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 
 PAGE = 40
 SORTS: dict[str, Callable[[RankedCompany], float | str]] = {
@@ -44,19 +44,18 @@ def listed(ranking: list[RankedCompany], ctx: RequestContext) -> list[RankedComp
 
 def load(conn: Connection, ctx: RequestContext) -> OverviewData:
     scope = ctx.scope
-    with snapshot(conn):
-        companies = in_group(conn, ctx)
-        counts = load_for_ranking(conn, scope, companies)
-        ranking = rank(counts, scope, companies)
-        ranked = [row for row in ranking if row.reputation.ari and not row.reputation.ari.too_few]
-        found = listed(ranking, ctx)
-        page = paging(ctx.url, len(found), PAGE)
-        return OverviewData(
-            ranked,
-            {row.company.id: place for place, row in enumerate(ranked, 1)},
-            len(companies),
-            found[page.rows],
-            page,
-            error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
-            basis(conn, ctx, reputation(scope.pooled(scope.window.cut(counts)), scope)),
-        )
+    companies = in_group(conn, ctx)
+    counts = load_for_ranking(conn, scope, companies)
+    ranking = rank(counts, scope, companies)
+    ranked = [row for row in ranking if row.reputation.ari and not row.reputation.ari.too_few]
+    found = listed(ranking, ctx)
+    page = paging(ctx.url, len(found), PAGE)
+    return OverviewData(
+        ranked,
+        {row.company.id: place for place, row in enumerate(ranked, 1)},
+        len(companies),
+        found[page.rows],
+        page,
+        error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
+        basis(conn, ctx, reputation(scope.pooled(scope.window.cut(counts)), scope)),
+    )

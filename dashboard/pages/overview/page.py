@@ -4,17 +4,15 @@ from dashboard.pages.overview import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 
 MOST_WITHOUT_SEARCH = 15
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     draw(ctx, "overview/head.html", view=view)
     with controls.bar():
-        controls.pick_group(ctx, companies)
+        controls.pick_group(ctx, ctx.tracked)
         controls.period_filters(ctx)
         if ctx.url.get("name") or view.companies > MOST_WITHOUT_SEARCH:
             controls.find_company(ctx, 200)

@@ -7,17 +7,15 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.request import RequestContext
 from scoring.search import MOST_WORDS, SHORTEST_STEM, BadQuery
-from store.news.companies import tracked
 
 
 def show(ctx: RequestContext) -> None:
     say, typed = ctx.locale.say, ctx.url.get("q")
-    with ctx.database.connection() as conn:
-        names = {"": say("Any")} | {str(company.id): company.name for company in tracked(conn)}
-        try:
-            view = data.load(conn, ctx)
-        except BadQuery:
-            view = None
+    names = {"": say("Any")} | {str(company.id): company.name for company in ctx.tracked}
+    try:
+        view = ctx.load(data.load)
+    except BadQuery:
+        view = None
     draw(ctx, "search/head.html")
     st.text_input(
         say("Words to find"),

@@ -31,7 +31,6 @@ from dashboard.request import RequestContext, Site
 from dashboard.streamlit_adapter import browser
 from dashboard.url_state import BadUrl, UrlState
 from store.errors import UserError
-from store.news.companies import tracked
 from store.postgres.connection import Database, DatabaseDown
 from store.records import Clock
 from store.scoring.backlog import MOST_COUNTED
@@ -132,8 +131,7 @@ def _guarded(page: Page, ctx: RequestContext) -> bool | None:
 
 
 def _show(page: Page, ctx: RequestContext) -> bool:
-    with ctx.database.connection() as conn:
-        status, has_companies = work_status(conn, ctx), bool(tracked(conn))
+    status = ctx.load(work_status)
     # A place of its own keeps the page's widgets where they are when a notice comes or goes.
     with st.container(key="status"):
         draw(
@@ -144,5 +142,5 @@ def _show(page: Page, ctx: RequestContext) -> bool:
             outcome=st.session_state.pop("outcome", None),
         )
     with st.container(key=f"page{page.path.replace('/', '-')}"):
-        (welcome.first_run if page.needs_companies and not has_companies else page.show)(ctx)
+        (welcome.first_run if page.needs_companies and not ctx.tracked else page.show)(ctx)
     return status.changing

@@ -10,7 +10,7 @@ from store.crawling import crawls, sources
 from store.crawling.crawls import CrawlRun
 from store.crawling.health import PortalHealth, portal_health
 from store.crawling.sources import Source
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.scoring import counts, tasks, tool_versions
 from store.scoring.counts import Progress
 from store.scoring.tool_versions import Rescoring
@@ -53,20 +53,19 @@ class SourcesData:
 
 
 def load(conn: Connection, ctx: RequestContext) -> SourcesData:
-    with snapshot(conn):
-        completeness = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
-        health, version = portal_health(conn, ctx.now), tool_versions.shown(conn, ctx.scope.tool)
-        return SourcesData(
-            [_portal(conn, each, completeness) for each in health if each.enabled],
-            [each.name for each in health if not each.enabled],
-            completeness,
-            counts.progress(conn, version.id if version else 0),
-            tool_versions.rescoring(conn, ctx.scope.tool),
-            tasks.count(conn, tasks.UNMATCHED),
-            tasks.count(conn, [tasks.MATCHING], set_aside=True),
-            runs.live_workers(conn, ctx.now),
-            requests.recent(conn, [RequestKind.CRAWL, RequestKind.ADD_ARTICLE], REQUESTS),
-        )
+    completeness = completeness_of(conn, Scope(ctx.today, ctx.scope.tool), ctx.today)
+    health, version = portal_health(conn, ctx.now), tool_versions.shown(conn, ctx.scope.tool)
+    return SourcesData(
+        [_portal(conn, each, completeness) for each in health if each.enabled],
+        [each.name for each in health if not each.enabled],
+        completeness,
+        counts.progress(conn, version.id if version else 0),
+        tool_versions.rescoring(conn, ctx.scope.tool),
+        tasks.count(conn, tasks.UNMATCHED),
+        tasks.count(conn, [tasks.MATCHING], set_aside=True),
+        runs.live_workers(conn, ctx.now),
+        requests.recent(conn, [RequestKind.CRAWL, RequestKind.ADD_ARTICLE], REQUESTS),
+    )
 
 
 def _portal(conn: Connection, health: PortalHealth, completeness: Completeness) -> PortalRow:

@@ -16,8 +16,7 @@ from store.worker.requests import LONGEST_ARGUMENT, RequestKind
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view = data.load(conn, ctx)
+    view = ctx.load(data.load)
     draw(ctx, "sources/head.html", view=view)
     if ctx.can_edit:
         with st.container(key="card-ask"):

@@ -14,7 +14,7 @@ from scoring.figures.sentences import Sentence
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.news import articles
 from store.news.articles import Heading
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.records import VILNIUS, day_of
 
 SPANS = {"24h": timedelta(hours=24), "3d": timedelta(days=3), "7d": timedelta(days=7)}
@@ -60,21 +60,20 @@ def whole_brief(conn: Connection, ctx: RequestContext) -> Brief:
 
 
 def load(conn: Connection, ctx: RequestContext) -> TodayData:
-    with snapshot(conn):
-        found = whole_brief(conn, ctx)
-        page = paging(ctx.url, len(found.news), PAGE)
-        news, opened = found.news[page.rows], ctx.url.number("open")
-        shown = {each.company.id: MOST_STORIES if each.company.id == opened else STORIES for each in news}
-        listed = [item.entry for each in news for item in each.items[: shown[each.company.id]]]
-        worst = [article for spike in found.spikes.values() for article in spike.articles[:SPIKE_ARTICLES]]
-        completeness = completeness_of(conn, ctx.scope, ctx.today, Window(day_of(found.since - FOUND_LATE), ctx.today))
-        return TodayData(
-            found,
-            news,
-            shown,
-            page,
-            quotes(conn, listed, found.scope),
-            articles.headings(conn, worst),
-            tool_accuracy(conn, ctx.scope.tool),
-            bool(completeness.unread) or any(company.id in completeness.unsearched for company in found.quiet),
-        )
+    found = whole_brief(conn, ctx)
+    page = paging(ctx.url, len(found.news), PAGE)
+    news, opened = found.news[page.rows], ctx.url.number("open")
+    shown = {each.company.id: MOST_STORIES if each.company.id == opened else STORIES for each in news}
+    listed = [item.entry for each in news for item in each.items[: shown[each.company.id]]]
+    worst = [article for spike in found.spikes.values() for article in spike.articles[:SPIKE_ARTICLES]]
+    completeness = completeness_of(conn, ctx.scope, ctx.today, Window(day_of(found.since - FOUND_LATE), ctx.today))
+    return TodayData(
+        found,
+        news,
+        shown,
+        page,
+        quotes(conn, listed, found.scope),
+        articles.headings(conn, worst),
+        tool_accuracy(conn, ctx.scope.tool),
+        bool(completeness.unread) or any(company.id in completeness.unsearched for company in found.quiet),
+    )

@@ -8,17 +8,15 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.pages.today import data
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 from store.records import VILNIUS
 
 
 def show(ctx: RequestContext) -> None:
     say = ctx.locale.say
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     draw(ctx, "today/head.html", view=view)
     with controls.bar():
-        controls.pick_group(ctx, companies)
+        controls.pick_group(ctx, ctx.tracked)
         asked = ctx.url.get("since", "24h")
         moment = view.brief.since.astimezone(VILNIUS).replace(minute=0) if asked in data.SPANS else view.brief.since
         spans = {"24h": say("The last 24 hours"), "3d": say("The last 3 days"), "7d": say("The last 7 days")}

@@ -13,7 +13,7 @@ from scoring.validation.report import Pairs, StudyReport, report
 from scoring.validation.team import Spread, spreads, team_study
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
 from store.files.export_table import PRECISE, TEXT, WHOLE, Table
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 from store.review import coding
 from store.worker import requests
 from store.worker.requests import RequestKind, WorkRequest
@@ -65,17 +65,16 @@ def _report(conn: Connection, ctx: RequestContext) -> tuple[StudyReport, bool]:
 
 def load(conn: Connection, ctx: RequestContext) -> ValidationData:
     tools = ctx.site.tools
-    with snapshot(conn):
-        moved = spreads(conn, ctx.scope, in_group(conn, ctx), tools) if len(tools) > 1 else []
-        return ValidationData(
-            *_report(conn, ctx),
-            {tool: tool_accuracy(conn, tool) for tool in tools},
-            error_rates(conn, ctx.scope.tool),
-            moved,
-            paging(ctx.url, len(moved), COMPANIES_A_PAGE),
-            {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
-            next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
-        )
+    moved = spreads(conn, ctx.scope, in_group(conn, ctx), tools) if len(tools) > 1 else []
+    return ValidationData(
+        *_report(conn, ctx),
+        {tool: tool_accuracy(conn, tool) for tool in tools},
+        error_rates(conn, ctx.scope.tool),
+        moved,
+        paging(ctx.url, len(moved), COMPANIES_A_PAGE),
+        {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
+        next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
+    )
 
 
 def measures(conn: Connection, ctx: RequestContext) -> Table:

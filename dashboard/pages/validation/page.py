@@ -9,15 +9,13 @@ from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.validation import data
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 from store.postgres.connection import Connection
 from store.worker import requests
 from store.worker.requests import RequestKind
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     draw(ctx, "validation/validation.html", view=view, unit=chosen_unit(ctx), imported=data.is_imported(ctx))
     can_ask = view.unscored and ctx.can_edit and not (view.request and not view.request.finished_at)
     if can_ask and st.button(ctx.locale.say("Score the coded texts")):
@@ -26,7 +24,7 @@ def show(ctx: RequestContext) -> None:
     draw(ctx, "validation/agreement.html", view=view)
     if len(ctx.site.tools) > 1:
         with controls.bar():
-            controls.pick_group(ctx, companies)
+            controls.pick_group(ctx, ctx.tracked)
             controls.period_filters(ctx)
     draw(ctx, "validation/spread.html", view=view)
 
