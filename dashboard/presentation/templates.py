@@ -29,6 +29,8 @@ def web_link(url: str) -> str | None:
     return url if url.lower().startswith(("http://", "https://")) else None
 
 
+MACROS = {"ui": "shared/macros.html", "plots": "presentation/plots.html"}
+"""Every template has these without importing them."""
 _DASHBOARD = Path(__file__).parents[1]
 _templates = Environment(
     loader=FileSystemLoader([_DASHBOARD / "pages", _DASHBOARD]),
@@ -44,4 +46,6 @@ _templates.globals.update(
 
 
 def render(template: str, locale: Locale, /, **values: object) -> str:
-    return _templates.get_template(template).render(values, locale=locale, say=locale.say, plural=locale.plural)
+    values |= {"locale": locale, "say": locale.say, "plural": locale.plural}
+    macros = {name: _templates.get_template(file).make_module(values) for name, file in MACROS.items()}
+    return _templates.get_template(template).render(values | macros)
