@@ -1,8 +1,6 @@
 """What an alert says, as plain text in parts. Each channel lays it out, and escapes it, in its own way."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +30,3 @@ class AlertMessage:
     url: str
     """Its page in the dashboard."""
     footer: str = ""
-
-    @classmethod
-    def restored(cls, stored: Mapping[str, Any]) -> Self:
-        """From what `dataclasses.asdict` gave."""
-        sections = tuple(
-            Section(**section | {"lines": tuple(AlertLine(**line) for line in section["lines"])})
-            for section in stored["sections"]
-        )
-        return cls(**{**stored, "sections": sections})

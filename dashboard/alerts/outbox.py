@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import UTC, timedelta
 from hashlib import sha256
 
+from pydantic import TypeAdapter
+
 from dashboard.alerts.channel import Channel, Undelivered
 from dashboard.alerts.message import AlertMessage
 from store.backoff import back_off
@@ -46,7 +48,7 @@ def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) 
 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
-        channel.send(AlertMessage.restored(delivery.letter), identity, before_sending)
+        channel.send(TypeAdapter(AlertMessage).validate_python(delivery.letter), identity, before_sending)
     except (_Taken, DatabaseDown):
         raise
     except Exception as error:

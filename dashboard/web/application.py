@@ -1,11 +1,10 @@
 """The dashboard as one ASGI application."""
 
-from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from starlette.middleware import Middleware
-from starlette.routing import Mount, Route
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -13,7 +12,7 @@ from dashboard.pages.shell import page as shell
 from dashboard.presentation import palette
 from dashboard.request import Site
 from dashboard.streamlit_adapter.server import streamlit_app
-from dashboard.web.files import Files
+from dashboard.web.files import file_routes
 from dashboard.web.guard import Guard
 from scoring.mentions import word_forms
 from store.postgres.connection import Database
@@ -39,16 +38,11 @@ def application(database: Database, site: Site, clock: Clock) -> ASGIApp:
 
     # The dictionary takes a second to load, which the first search should not wait for.
     Thread(target=word_forms, args=("Atgarsis", site.language), daemon=True).start()
-    files = Files(database, site, clock)
     return streamlit_app(
         script,
         THEME,
         secrets=_secrets(site),
-        routes=[
-            Route("/download", files.table),
-            Route("/report", files.report),
-            Mount("/own", StaticFiles(directory=Path(__file__).parent / "static")),
-        ],
+        routes=[*file_routes(database, site, clock), Mount("/own", StaticFiles(directory=shell.STATIC))],
         middleware=[Middleware(Guard, site=site)],
     )
 

@@ -1,12 +1,14 @@
 """Downloads. An address says all that goes into its file, and the guard has already checked who is asking."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from tempfile import TemporaryFile
 from threading import BoundedSemaphore
 from typing import IO
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
 
 from dashboard.pages.company.data import chosen_company
 from dashboard.pages.downloads import TABLES
@@ -25,22 +27,14 @@ AT_ONCE = 2
 """Files being made. The rest of the pool stays free for pages."""
 
 
-class Files:
-    def __init__(self, database: Database, site: Site, clock: Clock) -> None:
-        self._database, self._site, self._clock = database, site, clock
-        self._slots = BoundedSemaphore(AT_ONCE)
+def file_routes(database: Database, site: Site, clock: Clock) -> list[Route]:
+    slots = BoundedSemaphore(AT_ONCE)
 
-    def table(self, request: Request) -> Response:
-        return self._answer(request, _table)
-
-    def report(self, request: Request) -> Response:
-        return self._answer(request, _report)
-
-    def _answer(self, request: Request, make: Callable[[RequestContext], Response]) -> Response:
+    def answer(make: Callable[[RequestContext], Response], request: Request) -> Response:
         url = UrlState.of(f"{request.url.path}?{request.url.query}")
-        ctx = RequestContext(self._database, self._site, url, self._clock(), request.scope.get("user"))
+        ctx = RequestContext(database, site, url, clock(), request.scope.get("user"))
         try:
-            with self._slots:
+            with slots:
                 return make(ctx)
         except DatabaseDown:
             return PlainTextResponse(ctx.locale.say("The database is not answering"), 503)
@@ -52,6 +46,8 @@ class Files:
             return PlainTextResponse(ctx.locale.say("That cannot be searched for."), 400)
         except UserError as error:
             return PlainTextResponse(ctx.locale.message(error.message), 400)
+
+    return [Route("/download", partial(answer, _table)), Route("/report", partial(answer, _report))]
 
 
 def _table(ctx: RequestContext) -> Response:

@@ -7,9 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from more_itertools import map_reduce
 
-from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, by_story, entries
-from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
@@ -18,7 +16,7 @@ from store.news import articles
 from store.postgres.connection import Connection, snapshot
 from store.records import Company, day_of
 from store.scoring import mentions
-from store.scoring.counts import UNSCORED, Counts
+from store.scoring.counts import UNSCORED
 
 FOUND_LATE = timedelta(days=1)
 """An article stored after the last brief is news if it was published at most this long before it. Older is backfill."""
@@ -37,8 +35,6 @@ class News:
     company: Company
     items: list[BriefItem]
     """A story each, the worst first; then those waiting to be scored."""
-    ari: Estimate | None
-    """Of the new articles alone."""
     left_out: int
     """New articles that would not count in a figure, such as passing mentions."""
 
@@ -71,7 +67,7 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         portals = [each for each in portal_health(conn, now) if each.enabled]
     portals = [each for each in portals if not scope.portals or each.name in scope.portals]
     crawled = [p for p in portals if p.state != HealthState.FAILING and p.last_success and p.last_success >= since]
-    news = [_news(each, listed[each.id], found.of(each.id), scope) for each in companies if each.id in listed]
+    news = [_news(each, listed[each.id], len(found.of(each.id))) for each in companies if each.id in listed]
     return Brief(
         scope,
         since,
@@ -84,9 +80,9 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
     )
 
 
-def _news(company: Company, listed: list[Entry], found: Counts, scope: Scope) -> News:
+def _news(company: Company, listed: list[Entry], found: int) -> News:
     items = [BriefItem(copies[0], len(copies)) for copies in by_story(sorted(listed, key=_worst_first))]
-    return News(company, items, headline(found, scope), len(found) - len(listed))
+    return News(company, items, found - len(listed))
 
 
 def _worst_first(entry: Entry) -> tuple[bool, float]:

@@ -53,7 +53,6 @@ def month_of(day: date) -> Window:
 class Switch:
     """A yes-or-no field of `Scope`. From it come its part of an address, its toggle, its words and its option."""
 
-    default: bool
     label: Message
     """Of its toggle."""
     changed: Message
@@ -61,6 +60,7 @@ class Switch:
     option: str
     """Of `atgarsis export`. It turns the switch away from its default."""
     help: str
+    default: bool = False
     flag: Flag | None = None
     """Of the articles that it counts or leaves out."""
     counted_when: bool = True
@@ -77,14 +77,12 @@ class Scope:
     portals: tuple[str, ...] = ()
     """Empty for all."""
     focused: bool = Switch(
-        default=False,
         label=Message("Only sentences about the company"),
         changed=Message("only sentences about the company"),
         option="--focused",
         help="Only the sentences about the company, with the tone toward it.",
     ).field()
     passing: bool = Switch(
-        default=False,
         label=Message("Count passing mentions"),
         changed=Message("with passing mentions"),
         option="--passing",
@@ -92,7 +90,6 @@ class Scope:
         flag=Flag.PASSING,
     ).field()
     sponsored: bool = Switch(
-        default=False,
         label=Message("Count paid content"),
         changed=Message("with paid content"),
         option="--sponsored",
@@ -100,7 +97,6 @@ class Scope:
         flag=Flag.SPONSORED,
     ).field()
     paywalled: bool = Switch(
-        default=False,
         label=Message("Count articles behind a paywall"),
         changed=Message("with paywalled articles"),
         option="--paywalled",
