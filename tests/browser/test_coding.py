@@ -4,7 +4,7 @@ import csv
 import io
 
 from playwright.sync_api import expect
-from tests.scoring.validation.completeness import code_a_sample, cover, true_tone
+from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
 from atgarsis.wiring.database import now
 from scoring.validation.team import score_coded
