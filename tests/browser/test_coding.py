@@ -4,7 +4,6 @@ import csv
 import io
 
 from playwright.sync_api import expect
-from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
 from atgarsis.wiring.database import now
 from scoring.validation.team import score_coded
@@ -12,6 +11,7 @@ from store.review import coding
 from store.worker import requests
 from store.worker.requests import RequestKind
 from tests.invented_news import Keywords
+from tests.scoring.validation.coverage import code_a_sample, cover, true_tone
 
 TOOL = Keywords("lexicon")
 MARKUP = "![x](/x.png) <b>kaip parašyta</b>"
@@ -54,7 +54,7 @@ def test_a_sample_is_coded_by_keyboard_and_resumed(analyst, conn):
     analyst.sees("Everything is coded")
     assert [item.codes for item in coding.items(conn)] == [{"Ona": tone} for tone in (1, None, 0, -1)]
     analyst.follow("See the report")
-    expect(page.locator(".verdicts tbody tr")).to_contain_text("3 / 3")
+    expect(page.locator(".agreements tbody tr")).to_contain_text("3 / 3")
     analyst.sees("has not been validated")
 
 
