@@ -131,7 +131,8 @@ def _guarded(page: Page, ctx: RequestContext) -> bool | None:
 
 
 def _show(page: Page, ctx: RequestContext) -> bool:
-    status = ctx.load(work_status)
+    with ctx.database.connection() as conn:
+        status = work_status(conn, ctx)
     # A place of its own keeps the page's widgets where they are when a notice comes or goes.
     with st.container(key="status"):
         draw(
