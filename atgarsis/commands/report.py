@@ -5,14 +5,20 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
+from atgarsis.commands import options
 from atgarsis.commands.date_options import typed_month
-from atgarsis.commands.export import Focused, Output, Portals, Tool, put_out
+from atgarsis.commands.export import Output, Portals, Tool, write_output
+from atgarsis.settings import read_settings
+from atgarsis.wiring.database import now, open_database
+from dashboard.report.editions import ReportRequest, editions_of, report_for
+from scoring.companies.editing import choose_companies
+from scoring.figures.scope import SWITCHES, Scope
+from scoring.mentions import name_key
 from store.errors import UserError
+from store.news import companies
+from store.review import reports
 
-app = typer.Typer()
 
-
-@app.command()
 def report(
     company: Annotated[str, typer.Argument(help="The client's name.")],
     month: Annotated[str | None, Option(metavar="YYYY-MM", help="By default, last month.")] = None,
@@ -21,21 +27,10 @@ def report(
     rival: Annotated[list[str] | None, Option(metavar="NAME", help="Compare with this, not with its groups.")] = None,
     portal: Portals = None,
     tool: Tool = None,
-    focused: Focused = False,
+    focused: Annotated[bool, Option("--focused", help=SWITCHES["focused"].help)] = False,
     new_edition: Annotated[bool, Option("--new-edition", help="Make it afresh. Earlier editions are kept.")] = False,
     edition: Annotated[int | None, Option(min=1, metavar="N", help="Give this stored edition.")] = None,
 ) -> None:
-    """Write a company's monthly report as one HTML file. Asked for again, it is the one that was stored."""
-    from atgarsis.commands import options
-    from atgarsis.settings import read_settings
-    from atgarsis.wiring.database import now, open_database
-    from dashboard.report.editions import ReportRequest, editions_of, report_for
-    from scoring.companies.editing import choose_companies
-    from scoring.figures.scope import Scope
-    from scoring.mentions import name_key
-    from store.news import companies
-    from store.review import reports
-
     if edition and new_edition:
         raise UserError("Give --edition or --new-edition, not both.")
     settings, moment = read_settings(), now()
@@ -66,4 +61,4 @@ def report(
             typer.echo(f"Edition {given.number}, as stored on {given.made_at:%Y-%m-%d}. See --new-edition.", err=True)
         else:
             typer.echo(f"Stored as edition {given.number}. {options.unfinished_work(conn, scope) or ''}", err=True)
-        put_out([(reports.html_of(conn, given.id) or "").encode()], output)
+        write_output([(reports.html_of(conn, given.id) or "").encode()], output)

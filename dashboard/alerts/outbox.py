@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import UTC, timedelta
 from hashlib import sha256
 
+from pydantic import TypeAdapter
+
 from dashboard.alerts.channel import Channel, Undelivered
 from dashboard.alerts.message import AlertMessage
 from store.backoff import back_off
@@ -40,13 +42,13 @@ def send_due(conn: Connection, channels: Sequence[Channel], clock: Clock, stoppi
 
 
 def _send(conn: Connection, channel: Channel, delivery: Delivery, clock: Clock) -> bool:
-    def leaving() -> None:
+    def before_sending() -> None:
         if not alerts.mark_unconfirmed(conn, delivery):
             raise _Taken
 
     identity = sha256(f"{delivery.key} {delivery.raised_at.timestamp()} {channel.name}".encode()).hexdigest()[:32]
     try:
-        channel.send(AlertMessage.restored(delivery.message), identity, leaving)
+        channel.send(TypeAdapter(AlertMessage).validate_python(delivery.message), identity, before_sending)
     except (_Taken, DatabaseDown):
         raise
     except Exception as error:

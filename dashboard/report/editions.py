@@ -7,19 +7,16 @@ from datetime import date, datetime
 from functools import partial
 from unicodedata import normalize
 
-from dashboard.presentation import wording
-from dashboard.presentation.documents import render
 from dashboard.presentation.locale import Locale
-from dashboard.presentation.markup import axis_for, pieces
+from dashboard.presentation.templates import render
 from dashboard.report import charts
-from dashboard.report.data import ReportData, load_report
+from dashboard.report.data import load_report
 from scoring.figures.scope import TWO_YEARS, Scope, month_of
 from store.errors import UserError
 from store.postgres.connection import Connection
-from store.records import Company, Tone, day_of
+from store.records import Company, day_of
 from store.review import reports
 from store.review.reports import Edition
-from store.scoring.counts import Flag
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +32,13 @@ class ReportRequest:
     """By default, the companies that share a group with it."""
 
     @property
-    def switched(self) -> list[str]:
-        """The scope's switches that are not at their defaults."""
-        plain = Scope(self.scope.as_of, self.scope.tool)
-        return [name for name in wording.SWITCHED if getattr(self.scope, name) != getattr(plain, name)]
-
-    @property
     def filters(self) -> str:
         rivals = {rival.id for rival in self.rivals}
-        return json.dumps([sorted(set(self.scope.portals)), sorted(self.switched), sorted(rivals)])
+        return json.dumps([sorted(set(self.scope.portals)), sorted(self.scope.switched), sorted(rivals)])
 
 
 def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, new_edition: bool = False) -> Edition:
-    """The latest edition that was made to this commission, or else a new one.
+    """The latest edition that was made for this request, or else a new one.
 
     One made before the month was over does not stand for the whole month once it is.
     """
@@ -66,14 +57,16 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
     if asked.company.archived:
         raise UserError("{name} is archived. Restore it to make a new report.", name=asked.company.name)
     scope = replace(asked.scope, as_of=min(month.last, today), length=TWO_YEARS)
-    findings = load_report(conn, asked.company, scope, asked.rivals, today)
+    data = load_report(conn, asked.company, scope, asked.rivals, today)
     with reports.numbering(conn, asked.company.id):
         if edition := made():
             return edition
         number = len(stored()) + 1
         name = f"{_slug(asked.company.name)}-{month.first:%Y-%m}-{asked.language}-{number}.html"
         edition = Edition(asked.company.id, month.first, asked.language, number, *wanted, name, who, now)
-        return reports.add(conn, edition, _html(findings, asked, edition))
+        values = {"report": data, "asked": asked, "edition": edition, "charts": charts}
+        html = render("report/report.html", Locale(asked.language), **values)
+        return reports.add(conn, edition, html)
 
 
 def editions_of(conn: Connection, company: Company, month: date, language: str) -> list[Edition]:
@@ -85,10 +78,3 @@ def editions_of(conn: Connection, company: Company, month: date, language: str) 
 def _slug(name: str) -> str:
     plain = normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "report"
-
-
-def _html(findings: ReportData, asked: ReportRequest, edition: Edition) -> str:
-    drawing = {"charts": charts, "axis_for": axis_for, "pieces": pieces, "Flag": Flag, "Tone": Tone}
-    return render(
-        "report/report.html", Locale(asked.language), report=findings, asked=asked, edition=edition, **drawing
-    )

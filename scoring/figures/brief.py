@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
+from more_itertools import map_reduce
 
-from scoring.figures.estimates import Estimate
 from scoring.figures.listing import Entry, by_story, entries
-from scoring.figures.reputation import headline
 from scoring.figures.scope import Scope, Window
 from scoring.figures.sentences import Sentence, explain
 from scoring.figures.spikes import Spike, spikes
@@ -17,7 +16,7 @@ from store.news import articles
 from store.postgres.connection import Connection, snapshot
 from store.records import Company, day_of
 from store.scoring import mentions
-from store.scoring.counts import UNSCORED, Counts
+from store.scoring.counts import UNSCORED
 
 FOUND_LATE = timedelta(days=1)
 """An article stored after the last brief is news if it was published at most this long before it. Older is backfill."""
@@ -36,8 +35,6 @@ class News:
     company: Company
     items: list[BriefItem]
     """A story each, the worst first; then those waiting to be scored."""
-    ari: Estimate | None
-    """Of the new articles alone."""
     left_out: int
     """New articles that would not count in a figure, such as passing mentions."""
 
@@ -65,19 +62,17 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
         found = scope.load(conn, [company.id for company in companies], Window(day_of(earliest), scope.as_of))
         found = found[np.isin(found.article, articles.stored_between(conn, since, now, earliest))]
         due = found[found.flags & int(scope.left_out & ~UNSCORED) == 0]
-        listed: dict[int, list[Entry]] = {}
-        for entry in entries(conn, due, scope):
-            listed.setdefault(entry.company, []).append(entry)
-        bursts = spikes(conn, scope, companies)
+        listed = map_reduce(entries(conn, due, scope), lambda entry: entry.company)
+        spiking = spikes(conn, scope, companies)
         portals = [each for each in portal_health(conn, now) if each.enabled]
     portals = [each for each in portals if not scope.portals or each.name in scope.portals]
     crawled = [p for p in portals if p.state != HealthState.FAILING and p.last_success and p.last_success >= since]
-    news = [_news(each, listed[each.id], found.of(each.id), scope) for each in companies if each.id in listed]
+    news = [_news(each, listed[each.id], len(found.of(each.id))) for each in companies if each.id in listed]
     return Brief(
         scope,
         since,
         now,
-        bursts,
+        spiking,
         sorted(news, key=lambda each: _worst_first(each.items[0].entry)),
         [company for company in companies if company.id not in listed],
         crawled,
@@ -85,9 +80,9 @@ def brief(conn: Connection, scope: Scope, companies: Sequence[Company], since: d
     )
 
 
-def _news(company: Company, listed: list[Entry], found: Counts, scope: Scope) -> News:
+def _news(company: Company, listed: list[Entry], found: int) -> News:
     items = [BriefItem(copies[0], len(copies)) for copies in by_story(sorted(listed, key=_worst_first))]
-    return News(company, items, headline(found, scope), len(found) - len(listed))
+    return News(company, items, found - len(listed))
 
 
 def _worst_first(entry: Entry) -> tuple[bool, float]:
@@ -102,8 +97,8 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
     explained = explain(conn, {entry.heading.id for entry in listed}, scope.tool, scope.corrected, scope.newest)
     naming = {
         (article, mention.company, reference.sentence)
-        for article, reading in mentions.matched_articles(conn, explained).items()
-        for mention in reading.mentions
+        for article, matched in mentions.matched_articles(conn, explained).items()
+        for mention in matched.mentions
         for reference in mention.references
         if reference.named
     }
@@ -111,16 +106,16 @@ def quotes(conn: Connection, listed: Collection[Entry], scope: Scope) -> dict[tu
     for entry in listed:
         about = [each for each in explained[entry.heading.id].sentences if entry.company in each.targets]
         if about:
-            chosen[entry.heading.id, entry.company] = _most_telling(about, entry, naming)
+            chosen[entry.heading.id, entry.company] = _best_quote(about, entry, naming)
     return chosen
 
 
-def _most_telling(about: list[Sentence], entry: Entry, naming: set[tuple[int, int, int]]) -> Sentence:
+def _best_quote(about: list[Sentence], entry: Entry, naming: set[tuple[int, int, int]]) -> Sentence:
     leaning = np.sign(entry.tally.positive - entry.tally.negative)
 
     def weight(sentence: Sentence) -> tuple[bool, bool, bool]:
-        verdict = sentence.toward.get(entry.company)
+        toward = sentence.toward.get(entry.company)
         named = (entry.heading.id, entry.company, sentence.position) in naming
-        return sentence.paragraph > 0, named, bool(verdict and verdict.tone == leaning)
+        return sentence.paragraph > 0, named, bool(toward and toward.tone == leaning)
 
     return max(about, key=weight)

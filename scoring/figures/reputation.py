@@ -10,7 +10,7 @@ from scoring.figures import indices
 from scoring.figures.estimates import Clusters, Difference, Estimate, difference, estimate
 from scoring.figures.scope import Scope, Window
 from store.postgres.connection import Connection, snapshot
-from store.records import Company
+from store.records import Company, Tone
 from store.scoring import counts
 from store.scoring.counts import Counts, Flag
 
@@ -40,6 +40,11 @@ class Reputation:
     cme: Estimate | None
     focused_ari: Estimate | None
     janis_fadner: Estimate | None
+
+    @property
+    def by_tone(self) -> dict[Tone, int]:
+        """The number of articles, from negative to positive."""
+        return dict(zip(Tone, (self.negative_articles, self.neutral_articles, self.positive_articles), strict=True))
 
     @property
     def scored_share(self) -> float:
@@ -115,22 +120,18 @@ def _earlier(scope: Scope) -> Window:
 def rank(found: Counts, scope: Scope, companies: Sequence[Company]) -> list[RankedCompany]:
     """The best first; then those with too few stories to rank, and those with none."""
     now, before = scope.window.cut(found), scope.counted(_earlier(scope).cut(found))
-    voices = len(scope.counted(now))
-    standings = []
+    total = len(scope.counted(now))
+    ranked = []
     for company in companies:
         figure, old = reputation(now.of(company.id), scope), scope.scores(before.of(company.id))
         change = figure.ari.mean - float(old.mean()) if figure.ari and len(old) else None
-        standings.append(RankedCompany(company, figure, change, 100 * figure.articles / voices if voices else None))
-    return sorted(standings, key=_rank)
+        ranked.append(RankedCompany(company, figure, change, 100 * figure.articles / total if total else None))
+    return sorted(ranked, key=_rank_order)
 
 
-def _rank(standing: RankedCompany) -> tuple[int, float]:
-    figure = standing.reputation.ari
+def _rank_order(row: RankedCompany) -> tuple[int, float]:
+    figure = row.reputation.ari
     return (figure.too_few, -figure.mean) if figure else (2, 0.0)
-
-
-def group_reputation(conn: Connection, scope: Scope, companies: Sequence[Company]) -> Reputation:
-    return reputation(scope.pooled(scope.load(conn, [company.id for company in companies])), scope)
 
 
 def by_portal(conn: Connection, scope: Scope, company: int) -> dict[str, Reputation]:

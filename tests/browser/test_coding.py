@@ -54,7 +54,7 @@ def test_a_sample_is_coded_by_keyboard_and_resumed(analyst, conn):
     analyst.sees("Everything is coded")
     assert [item.codes for item in coding.items(conn)] == [{"Ona": tone} for tone in (1, None, 0, -1)]
     analyst.follow("See the report")
-    expect(page.locator(".verdicts tbody tr")).to_contain_text("3 / 3")
+    expect(page.locator(".agreements tbody tr")).to_contain_text("3 / 3")
     analyst.sees("has not been validated")
 
 

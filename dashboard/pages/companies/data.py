@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dashboard.pages.shared.data import named, narrowed_to_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.request import RequestContext
 from store.news import companies
@@ -17,22 +18,21 @@ class CompaniesData:
     rows: list[Company]
     paging: Paging
     unsearched: frozenset[int]
+    edited: Company | None
 
 
 def listed(every: list[Company], ctx: RequestContext) -> list[Company]:
-    address = ctx.address
-    archived, group, wanted = address.switch("archived"), address.get("group"), address.get("name").casefold().strip()
+    archived, wanted = ctx.url.switch("archived"), ctx.url.get("name").casefold().strip()
     return [
         company
-        for company in every
-        if company.archived == archived
-        and (not group or group in company.groups)
-        and any(wanted in name.casefold() for name in (company.name, *company.aliases))
+        for company in narrowed_to_group(every, ctx)
+        if company.archived == archived and any(wanted in name.casefold() for name in (company.name, *company.aliases))
     ]
 
 
 def load(conn: Connection, ctx: RequestContext) -> CompaniesData:
     every = companies.every(conn)
     found = listed(every, ctx)
-    page = paging(ctx.address, len(found), PAGE)
-    return CompaniesData(every, found[page.rows], page, frozenset(company.id for company in companies.unsearched(conn)))
+    page = paging(ctx.url, len(found), PAGE)
+    unsearched = frozenset(company.id for company in companies.unsearched(conn))
+    return CompaniesData(every, found[page.rows], page, unsearched, next(iter(named(conn, ctx)), None))

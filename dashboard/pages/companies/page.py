@@ -7,29 +7,29 @@ import streamlit as st
 
 from dashboard.pages.companies import data
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw, notice
-from dashboard.pages.shared.data import groups_of, named
+from dashboard.pages.shared.controls import apply_change, draw, notice
+from dashboard.pages.shared.data import groups_of
 from dashboard.pages.welcome import page as welcome
 from dashboard.request import RequestContext
 from scoring.companies.editing import LONGEST_NAME, preview, save_company
+from scoring.companies.groups import distinct_groups
 from scoring.companies.importing import import_companies
 from scoring.language.tables import Upload
-from scoring.mentions import name_key
 from scoring.pipeline.ingest import SaveOutcome
 from store.errors import UserError
-from store.news.companies import by_key
+from store.postgres.connection import Connection
 from store.records import Company
 
 PREVIEWED = 8
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view, edited = data.load(conn, ctx), next(iter(named(conn, ctx)), None)
-    task = ctx.address.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
-    draw(ctx, "companies/head.html", task=task, edited=edited)
+    view = ctx.load(data.load)
+    task = ctx.url.choice("do", ("", "add", "edit", "import", "starter")) if ctx.can_edit else ""
+    draw(ctx, "companies/head.html", task=task, edited=view.edited)
     if task in ("add", "edit"):
-        _edit(ctx, edited or Company(""), groups_of(view.every))
+        saved = view.edited or Company("")
+        _edit(ctx, saved, groups_of(view.every, *saved.groups))
     elif task == "import":
         _import(ctx)
     elif ctx.can_edit and (task == "starter" or not view.every):
@@ -37,8 +37,7 @@ def show(ctx: RequestContext) -> None:
     else:
         with controls.bar():
             controls.pick_group(ctx, view.every)
-            arguments = controls.bound(ctx, "name", ctx.address.get("name"))
-            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=240, **arguments)
+            controls.find_company(ctx, 240)
         draw(ctx, "companies/companies.html", view=view)
 
 
@@ -52,7 +51,7 @@ def _edit(ctx: RequestContext, saved: Company, groups: list[str]) -> None:
             archive = saved.id and st.button(say("Restore") if saved.archived else say("Archive"))
         if save or archive:
             changed = company if save else replace(saved, archived=not saved.archived)
-            act(ctx, partial(_save, ctx, changed), do=None, company=None)
+            apply_change(ctx, partial(_save, ctx, changed), do=None, company=None)
     with side:
         _preview(ctx, company)
 
@@ -69,7 +68,7 @@ def _fields(ctx: RequestContext, saved: Company, groups: list[str]) -> Company:
     chosen = st.multiselect(
         say("Groups"),
         groups,
-        saved.groups,
+        distinct_groups(saved.groups),
         key=f"groups-{saved.id}",
         placeholder=say("Choose a group, or type a new one"),
         accept_new_options=True,
@@ -91,16 +90,11 @@ def _preview(ctx: RequestContext, company: Company) -> None:
         draw(ctx, "companies/preview.html", found=found, shown=PREVIEWED)
 
 
-def _save(ctx: RequestContext, company: Company) -> str:
+def _save(ctx: RequestContext, company: Company, conn: Connection) -> str:
     say = ctx.locale.say
     if not company.name.strip():
         raise UserError("Type the company's name first.")
-    with ctx.database.connection() as conn:
-        if (namesake := by_key(conn, name_key(company.name))) and namesake.id != company.id:
-            if namesake.archived:
-                raise UserError("{name} is archived. Restore it instead.", name=namesake.name)
-            raise UserError("{name} is already tracked.", name=namesake.name)
-        saved = save_company(conn, company)
+    saved = save_company(conn, company)
     return say("Archived: {name}", name=saved.name) if saved.archived else say("Saved: {name}", name=saved.name)
 
 
@@ -108,11 +102,10 @@ def _import(ctx: RequestContext) -> None:
     with st.container(key="card-import"):
         draw(ctx, "companies/import.html")
         if upload := controls.offer_import(ctx):
-            act(ctx, partial(_add_file, ctx, upload), do=None)
+            apply_change(ctx, partial(_add_file, ctx, upload), do=None)
 
 
-def _add_file(ctx: RequestContext, upload: Upload) -> str:
-    with ctx.database.connection() as conn:
-        done = import_companies(conn, upload, ctx.site.language)
+def _add_file(ctx: RequestContext, upload: Upload, conn: Connection) -> str:
+    done = import_companies(conn, upload, ctx.site.language)
     counted = {"new": done[SaveOutcome.NEW], "changed": done[SaveOutcome.REVISED], "same": done[SaveOutcome.UNCHANGED]}
     return ctx.locale.say("Imported. New: {new}, changed: {changed}, as they were: {same}.", **counted)

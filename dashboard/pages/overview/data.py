@@ -10,7 +10,7 @@ from dashboard.request import RequestContext
 from scoring.figures.estimates import Estimate
 from scoring.figures.reputation import RankedCompany, load_for_ranking, rank, reputation
 from scoring.validation.error_rates import error_corrected
-from store.postgres.connection import Connection, snapshot
+from store.postgres.connection import Connection
 
 PAGE = 40
 SORTS: dict[str, Callable[[RankedCompany], float | str]] = {
@@ -36,27 +36,26 @@ class OverviewData:
     basis: FigureBasis
 
 
-def listed(standings: list[RankedCompany], ctx: RequestContext) -> list[RankedCompany]:
-    wanted = ctx.address.get("name").casefold().strip()
-    found = [row for row in standings if wanted in row.company.name.casefold()]
-    return sorted(found, key=SORTS[ctx.address.choice("sort", SORTS)])
+def listed(ranking: list[RankedCompany], ctx: RequestContext) -> list[RankedCompany]:
+    wanted = ctx.url.get("name").casefold().strip()
+    found = [row for row in ranking if wanted in row.company.name.casefold()]
+    return sorted(found, key=SORTS[ctx.url.choice("sort", SORTS)])
 
 
 def load(conn: Connection, ctx: RequestContext) -> OverviewData:
     scope = ctx.scope
-    with snapshot(conn):
-        companies = in_group(conn, ctx)
-        counts = load_for_ranking(conn, scope, companies)
-        standings = rank(counts, scope, companies)
-        ranked = [row for row in standings if row.reputation.ari and not row.reputation.ari.too_few]
-        found = listed(standings, ctx)
-        page = paging(ctx.address, len(found), PAGE)
-        return OverviewData(
-            ranked,
-            {row.company.id: place for place, row in enumerate(ranked, 1)},
-            len(companies),
-            found[page.rows],
-            page,
-            error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
-            basis(conn, ctx, reputation(scope.pooled(scope.window.cut(counts)), scope)),
-        )
+    companies = in_group(conn, ctx)
+    counts = load_for_ranking(conn, scope, companies)
+    ranking = rank(counts, scope, companies)
+    ranked = [row for row in ranking if row.reputation.ari and not row.reputation.ari.too_few]
+    found = listed(ranking, ctx)
+    page = paging(ctx.url, len(found), PAGE)
+    return OverviewData(
+        ranked,
+        {row.company.id: place for place, row in enumerate(ranked, 1)},
+        len(companies),
+        found[page.rows],
+        page,
+        error_corrected(conn, scope, [row.company.id for row in found[page.rows]]),
+        basis(conn, ctx, reputation(scope.pooled(scope.window.cut(counts)), scope)),
+    )

@@ -1,25 +1,19 @@
 """Overview: all companies or a group, ranked."""
 
-import streamlit as st
-
 from dashboard.pages.overview import data
 from dashboard.pages.shared import controls
 from dashboard.pages.shared.controls import draw
 from dashboard.request import RequestContext
-from store.news.companies import tracked
 
-FOUND_BY_EYE = 15
+MOST_WITHOUT_SEARCH = 15
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view, companies = data.load(conn, ctx), tracked(conn)
+    view = ctx.load(data.load)
     draw(ctx, "overview/head.html", view=view)
     with controls.bar():
-        controls.pick_group(ctx, companies)
+        controls.pick_group(ctx, ctx.tracked)
         controls.period_filters(ctx)
-        name = ctx.address.get("name")
-        if name or view.companies > FOUND_BY_EYE:
-            arguments = controls.bound(ctx, "name", name)
-            st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=200, **arguments)
-    draw(ctx, "overview/overview.html", view=view, tab=ctx.address.choice("view", ("ranking", "table")))
+        if ctx.url.get("name") or view.companies > MOST_WITHOUT_SEARCH:
+            controls.find_company(ctx, 200)
+    draw(ctx, "overview/overview.html", view=view, tab=ctx.url.choice("view", ("ranking", "table")))

@@ -1,29 +1,30 @@
 """Widgets that keep their value in the address, and the filters that most pages share."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import date
 from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.pages.articles.data import Picked
 from dashboard.pages.shared.data import groups_of
 from dashboard.presentation import charts, wording
-from dashboard.presentation.markup import render
 from dashboard.request import RequestContext
-from dashboard.url_state import EARLIEST, LATEST, SWITCHES, written
+from dashboard.url_state import EARLIEST, LATEST, written
+from scoring.figures.scope import SWITCHES
 from scoring.language.tables import Upload
 from store.errors import UserError
 from store.news import search
-from store.records import Company
+from store.postgres.connection import Connection
+from store.records import Company, Tone
 
 NAME = "analyst's name"
 
 
 def draw(ctx: RequestContext, template: str, /, **values: object) -> None:
-    if html := render(ctx, template, **values).strip():
+    if html := ctx.render(template, **values).strip():
         st.html(html)
 
 
@@ -32,19 +33,24 @@ def notice(ctx: RequestContext, kind: str, title: str, text: str = "") -> None:
     draw(ctx, "shared/notice.html", kind=kind, title=title, text=text)
 
 
-def change_address(**changes: object) -> None:
-    query = {name: st.query_params.get_all(name) for name in st.query_params if name != "page"}
-    query |= {name: written(value) for name, value in changes.items()}
+def current_query() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def change_url(**changes: object) -> None:
+    query = current_query() | {name: written(value) for name, value in ({"page": None} | changes).items()}
     st.query_params.from_dict({name: values for name, values in query.items() if values})
 
 
-def bound(ctx: RequestContext, name: str, value: object, default: object = None, **also: object) -> dict[str, Any]:
+def bound_to_url(
+    ctx: RequestContext, name: str, value: object, default: object = None, **also: object
+) -> dict[str, Any]:
     """A widget's arguments. The address decides what it shows, also after the browser's Back."""
     key = f"{name}-{ctx.locale.language}"
     st.session_state[key] = value
 
     def changed() -> None:
-        change_address(**{name: None if st.session_state[key] == default else st.session_state[key]}, **also)
+        change_url(**{name: None if st.session_state[key] == default else st.session_state[key]}, **also)
 
     return {"key": key, "on_change": changed}
 
@@ -59,9 +65,11 @@ def choose(
     **also: object,
 ) -> None:
     """`options` gives each value's label."""
-    value = ctx.address.get(name, default)
+    value = ctx.url.get(name, default)
     labels = {**options, value: options.get(value, value)}
-    st.selectbox(label, labels, format_func=labels.__getitem__, width=width, **bound(ctx, name, value, default, **also))
+    st.selectbox(
+        label, labels, format_func=labels.__getitem__, width=width, **bound_to_url(ctx, name, value, default, **also)
+    )
 
 
 def date_style(ctx: RequestContext) -> str:
@@ -69,12 +77,12 @@ def date_style(ctx: RequestContext) -> str:
 
 
 def pick_day(ctx: RequestContext, label: str, name: str, default: date | None = None) -> None:
-    arguments = bound(ctx, name, ctx.address.day(name) or default, default)
+    arguments = bound_to_url(ctx, name, ctx.url.day(name) or default, default)
     st.date_input(label, None, EARLIEST, LATEST, format=date_style(ctx), width=165, **arguments)
 
 
-def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
-    if (groups := groups_of(tracked)) or ctx.address.get("group"):
+def pick_group(ctx: RequestContext, offered: list[Company]) -> None:
+    if groups := groups_of(offered, ctx.url.get("group")):
         options = {"": ctx.locale.say("All companies")} | {group: group for group in groups}
         choose(ctx, ctx.locale.say("Group"), "group", options)
 
@@ -82,18 +90,27 @@ def pick_group(ctx: RequestContext, tracked: list[Company]) -> None:
 def pick_portals(ctx: RequestContext, width: Any = "stretch") -> None:
     with ctx.database.connection() as conn:
         known = search.portals(conn)
-    chosen, say = ctx.address.all("portal"), ctx.locale.say
+    chosen, say = ctx.url.all("portal"), ctx.locale.say
     st.multiselect(
         say("Portals"),
         sorted({*known, *chosen}),
         placeholder=say("All portals"),
         select_all=False,
         width=width,
-        **bound(ctx, "portal", chosen),
+        **bound_to_url(ctx, "portal", chosen),
     )
 
 
-def bar() -> DeltaGenerator:
+def find_company(ctx: RequestContext, width: int) -> None:
+    arguments = bound_to_url(ctx, "name", ctx.url.get("name"))
+    st.text_input(ctx.locale.say("Find a company"), icon=":material/search:", width=width, **arguments)
+
+
+def tone_label(ctx: RequestContext, tone: Tone) -> str:
+    return f"{wording.SIGNS[tone]} {ctx.locale.say(wording.TONES[tone]).capitalize()}"
+
+
+def bar() -> AbstractContextManager[object]:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
@@ -105,15 +122,14 @@ def period_filters(ctx: RequestContext) -> None:
 
 
 def more_filters(ctx: RequestContext) -> None:
-    say, address = ctx.locale.say, ctx.address
+    say, url = ctx.locale.say, ctx.url
     with st.popover(say("More filters"), icon=":material/tune:"):
         pick_portals(ctx)
         if len(ctx.site.tools) > 1:
             tools = {tool: tool for tool in ctx.site.tools}
             choose(ctx, say("Tone tool"), "tool", tools, ctx.site.tools[0], 300)
-        st.toggle(say("Only sentences about the company"), **bound(ctx, "focused", address.switch("focused"), False))
-        for name, default in SWITCHES.items():
-            st.toggle(say(wording.SWITCH_LABELS[name]), **bound(ctx, name, address.switch(name), default))
+        for name, switch in SWITCHES.items():
+            st.toggle(ctx.locale.message(switch.label), **bound_to_url(ctx, name, url.switch(name), switch.default))
 
 
 def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:
@@ -122,7 +138,7 @@ def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:
     def clicked() -> None:
         points = st.session_state["trend"].selection.points
         first, last, line = next((point["customdata"] for point in points if "customdata" in point), [None] * 3)
-        change_address(line=line, **{"from": first, "to": last})
+        change_url(line=line, **{"from": first, "to": last})
 
     st.plotly_chart(figure, theme=None, key="trend", on_select=clicked, selection_mode="points", config=charts.CONFIG)
     draw(ctx, "shared/picked.html", picked=picked)
@@ -144,20 +160,21 @@ def ask_name(ctx: RequestContext) -> str:
     """Who is making a change: the person signed in or, with no sign-in, a name that is typed once a visit."""
     if ctx.signed_in:
         return ctx.who
-    key = f"name-{ctx.address.path}"
+    key = f"name-{ctx.url.path}"
     st.session_state.setdefault(key, known_name(ctx))
     st.session_state[NAME] = st.text_input(ctx.locale.say("Your name"), max_chars=100, key=key).strip()
     return str(st.session_state[NAME])
 
 
-def act(ctx: RequestContext, change: Callable[[], str], **address: object) -> None:
+def apply_change(ctx: RequestContext, change: Callable[[Connection], str], **url: object) -> None:
     """Makes an editor's change and shows the page anew, with the words that `change` returns or with its refusal."""
     if not ctx.can_edit:
         return
     try:
-        st.session_state["outcome"] = change()
+        with ctx.database.connection() as conn:
+            st.session_state["outcome"] = change(conn)
     except UserError as error:
         notice(ctx, "problem", ctx.locale.say("Nothing was changed"), ctx.locale.message(error.message))
     else:
-        change_address(**address)
+        change_url(**url)
         st.rerun()

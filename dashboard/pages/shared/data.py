@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dashboard.presentation.locale import alphabetical
 from dashboard.request import RequestContext
 from dashboard.url_state import BadUrl
+from scoring.companies.groups import distinct_groups, members
 from scoring.figures.completeness import Completeness, completeness_of
 from scoring.figures.reputation import Reputation
 from scoring.figures.scope import Window
@@ -24,9 +25,9 @@ from store.worker.requests import RequestKind
 class WorkStatus:
     has_articles: bool
     has_worker: bool
-    trouble: Message | None
+    error: Message | None
     """Why the workers cannot score."""
-    queue: Backlog
+    backlog: Backlog
     requests: int
     portals: list[PortalHealth]
     """Those that are crawled."""
@@ -45,16 +46,16 @@ class WorkStatus:
     @property
     def changing(self) -> bool:
         """Whether a page would soon show something else."""
-        return not self.has_worker or not self.has_articles or bool(self.queue or self.requests or self.collecting)
+        return not self.has_worker or not self.has_articles or bool(self.backlog or self.requests or self.collecting)
 
 
 def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
     workers = runs.live_workers(conn, ctx.now)
-    troubles = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
+    errors = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
     return WorkStatus(
         articles.any_stored(conn),
         bool(workers),
-        Message("{troubles: }", troubles=troubles) if troubles else None,
+        Message("{troubles: }", troubles=errors) if errors else None,
         backlog.backlog(conn, ctx.scope.tool),
         len(requests.waiting(conn, list(RequestKind))),
         [portal for portal in portal_health(conn, ctx.now) if portal.enabled],
@@ -65,8 +66,8 @@ def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
 @dataclass(frozen=True, slots=True)
 class FigureBasis:
     reputation: Reputation
-    coverage: Completeness
-    standing: ToolAccuracy
+    completeness: Completeness
+    accuracy: ToolAccuracy
 
 
 def basis(conn: Connection, ctx: RequestContext, reputation: Reputation, window: Window | None = None) -> FigureBasis:
@@ -74,19 +75,25 @@ def basis(conn: Connection, ctx: RequestContext, reputation: Reputation, window:
     return FigureBasis(reputation, completeness_of(conn, scope, ctx.today, window), tool_accuracy(conn, scope.tool))
 
 
-def groups_of(tracked: list[Company]) -> list[str]:
-    return sorted({group for company in tracked for group in company.groups}, key=alphabetical)
+def groups_of(offered: list[Company], *spelled: str) -> list[str]:
+    """The companies' groups and those `spelled`, whose spelling is kept."""
+    names = (*spelled, *(group for company in offered for group in company.groups))
+    return sorted(distinct_groups(filter(None, names)), key=alphabetical)
+
+
+def narrowed_to_group(offered: list[Company], ctx: RequestContext) -> list[Company]:
+    group = ctx.url.get("group")
+    return members(offered, group) if group else offered
 
 
 def in_group(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The tracked companies of the address's group, or all."""
-    group = ctx.address.get("group")
-    return [company for company in companies.tracked(conn) if not group or group in company.groups]
+    return narrowed_to_group(companies.tracked(conn), ctx)
 
 
 def named(conn: Connection, ctx: RequestContext) -> list[Company]:
     """The companies that the address names, archived ones included."""
-    wanted = ctx.address.numbers("company")
+    wanted = ctx.url.numbers("company")
     known = {company.id: company for company in companies.every(conn)} if wanted else {}
     if not known.keys() >= set(wanted):
         raise BadUrl("company")

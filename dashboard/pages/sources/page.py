@@ -1,21 +1,22 @@
-"""Sources: each portal's health and coverage, the worker's progress, and work to ask of it."""
+"""Sources: each portal's health and crawled days, the worker's progress, and work to ask of it."""
 
 from functools import partial
 
 import streamlit as st
 
 from dashboard.pages.shared import controls
-from dashboard.pages.shared.controls import act, draw
+from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.sources import data
+from dashboard.presentation.templates import web_link
 from dashboard.request import RequestContext
 from store.errors import UserError
+from store.postgres.connection import Connection
 from store.worker import requests
 from store.worker.requests import LONGEST_ARGUMENT, RequestKind
 
 
 def show(ctx: RequestContext) -> None:
-    with ctx.database.connection() as conn:
-        view = data.load(conn, ctx)
+    view = ctx.load(data.load)
     draw(ctx, "sources/head.html", view=view)
     if ctx.can_edit:
         with st.container(key="card-ask"):
@@ -36,14 +37,11 @@ def _offer_work(ctx: RequestContext, view: data.SourcesData) -> None:
         if st.button(say("Add the article")):
             asked = RequestKind.ADD_ARTICLE, url.strip()
     if asked:
-        act(ctx, partial(_ask, ctx, *asked))
+        apply_change(ctx, partial(_ask, ctx, *asked))
 
 
-def _ask(ctx: RequestContext, job: RequestKind, argument: str) -> str:
-    if job is RequestKind.ADD_ARTICLE and not (
-        argument.lower().startswith(("http://", "https://")) and argument.isprintable()
-    ):
+def _ask(ctx: RequestContext, job: RequestKind, argument: str, conn: Connection) -> str:
+    if job is RequestKind.ADD_ARTICLE and not (web_link(argument) and argument.isprintable()):
         raise UserError("Paste the article's whole address, starting with https://.")
-    with ctx.database.connection() as conn:
-        requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)
+    requests.ask(conn, job, argument, controls.known_name(ctx), ctx.now)
     return ctx.locale.say("The worker has been asked.")

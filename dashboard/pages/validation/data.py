@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from dashboard.exports.table import PRECISE, TEXT, WHOLE, Table
 from dashboard.pages.coding.data import chosen_unit
 from dashboard.pages.shared.data import in_group
 from dashboard.pages.shared.paging import Paging, paging
@@ -13,7 +12,8 @@ from scoring.validation.error_rates import ErrorRates, error_rates
 from scoring.validation.report import Pairs, StudyReport, report
 from scoring.validation.team import Spread, spreads, team_study
 from scoring.validation.tool_accuracy import ToolAccuracy, tool_accuracy
-from store.postgres.connection import Connection, snapshot
+from store.files.export_table import PRECISE, TEXT, WHOLE, Table
+from store.postgres.connection import Connection
 from store.review import coding
 from store.worker import requests
 from store.worker.requests import RequestKind, WorkRequest
@@ -25,7 +25,7 @@ COMPANIES_A_PAGE = 25
 class ValidationData:
     report: StudyReport
     has_imported: bool
-    standings: dict[str, ToolAccuracy]
+    accuracies: dict[str, ToolAccuracy]
     rates: ErrorRates
     """Of the tool that is looked at."""
     spreads: list[Spread]
@@ -54,7 +54,7 @@ class ValidationData:
 
 def is_imported(ctx: RequestContext) -> bool:
     """Texts from files are reported apart from the random sample."""
-    return ctx.address.choice("sample", ("random", "imported")) == "imported"
+    return ctx.url.choice("sample", ("random", "imported")) == "imported"
 
 
 def _report(conn: Connection, ctx: RequestContext) -> tuple[StudyReport, bool]:
@@ -65,17 +65,16 @@ def _report(conn: Connection, ctx: RequestContext) -> tuple[StudyReport, bool]:
 
 def load(conn: Connection, ctx: RequestContext) -> ValidationData:
     tools = ctx.site.tools
-    with snapshot(conn):
-        moved = spreads(conn, ctx.scope, in_group(conn, ctx), tools) if len(tools) > 1 else []
-        return ValidationData(
-            *_report(conn, ctx),
-            {tool: tool_accuracy(conn, tool) for tool in tools},
-            error_rates(conn, ctx.scope.tool),
-            moved,
-            paging(ctx.address, len(moved), COMPANIES_A_PAGE),
-            {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
-            next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
-        )
+    moved = spreads(conn, ctx.scope, in_group(conn, ctx), tools) if len(tools) > 1 else []
+    return ValidationData(
+        *_report(conn, ctx),
+        {tool: tool_accuracy(conn, tool) for tool in tools},
+        error_rates(conn, ctx.scope.tool),
+        moved,
+        paging(ctx.url, len(moved), COMPANIES_A_PAGE),
+        {tool: SERIES[number % len(SERIES)] for number, tool in enumerate(tools)},
+        next(iter(requests.recent(conn, [RequestKind.VALIDATE], 1)), None),
+    )
 
 
 def measures(conn: Connection, ctx: RequestContext) -> Table:

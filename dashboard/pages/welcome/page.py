@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from dashboard.pages.shared.controls import act, draw
+from dashboard.pages.shared.controls import apply_change, draw
 from dashboard.pages.shared.data import groups_of
 from dashboard.request import RequestContext
+from scoring.companies.groups import members
 from scoring.companies.importing import add_companies
 from scoring.companies.starter import starter_companies
+from store.postgres.connection import Connection
 
 
 def sign_in(ctx: RequestContext) -> None:
@@ -30,13 +32,12 @@ def offer_starter_list(ctx: RequestContext) -> None:
     with st.container(key="card-starter"):
         draw(ctx, "welcome/starter.html", offered=offered)
         wanted = st.pills(locale.say("Sectors"), sectors, selection_mode="multi", default=sectors, wrap=True)
-        chosen = [company for company in offered if set(company.groups) & set(wanted)]
+        chosen = members(offered, *wanted)
 
-        def add() -> str:
-            with ctx.database.connection() as conn:
-                add_companies(conn, chosen)
+        def add(conn: Connection) -> str:
+            add_companies(conn, chosen)
             return locale.say("Added. Their articles are being looked up.")
 
         label = locale.plural("Track {n} company", "Track {n} companies", len(chosen))
         if st.button(label, type="primary", disabled=not chosen, key="starter"):
-            act(ctx, add, do=None)
+            apply_change(ctx, add, do=None)
