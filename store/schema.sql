@@ -5,7 +5,7 @@ CREATE TABLE alerts (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     key text NOT NULL,
     raised_at timestamptz NOT NULL,
-    letter jsonb NOT NULL,
+    message jsonb NOT NULL,
     PRIMARY KEY (id),
     UNIQUE (key)
 );
@@ -21,7 +21,9 @@ CREATE TABLE alerts_last_seen (
 CREATE TABLE article_words (
     article bigint NOT NULL,
     words tsvector NOT NULL,
-    PRIMARY KEY (article),
+    -- Tells the new words from the old inside the transaction that revises an article.
+    entry bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (article, entry),
     FOREIGN KEY (article) REFERENCES articles(id) DEFERRABLE INITIALLY DEFERRED
 );
 CREATE INDEX article_words_index ON article_words USING gin (words);
@@ -219,7 +221,7 @@ CREATE TABLE crawls (
     skipped jsonb NOT NULL DEFAULT '{}'::jsonb,
     errors integer NOT NULL DEFAULT 0,
     fallback integer NOT NULL DEFAULT 0,
-    trouble text,
+    failure text,
     detail text NOT NULL DEFAULT ''::text,
     PRIMARY KEY (id)
 );
@@ -398,13 +400,13 @@ CREATE TABLE sources (
     gives_times boolean NOT NULL,
     failures integer NOT NULL,
     retry_at timestamptz,
-    fault text,
+    failure text,
     links jsonb NOT NULL,
     in_use boolean NOT NULL DEFAULT false,
     PRIMARY KEY (portal, url)
 );
 
--- The work queue of every stage. A task with no tool version may stand twice, so that adding one never waits.
+-- The work queue of every stage. A task with no tool version may be duplicated, so that adding one never waits.
 CREATE TABLE tasks (
     id bigint NOT NULL GENERATED ALWAYS AS IDENTITY,
     stage text NOT NULL,
@@ -419,13 +421,13 @@ CREATE TABLE tasks (
     error jsonb,
     set_aside boolean NOT NULL DEFAULT false,
     -- The shown version has scored the article, so the next one takes over only after it.
-    awaited boolean NOT NULL DEFAULT false,
+    blocks_switch boolean NOT NULL DEFAULT false,
     PRIMARY KEY (id),
     UNIQUE (article, stage, tool_version),
     FOREIGN KEY (article) REFERENCES articles(id),
     FOREIGN KEY (tool_version) REFERENCES tool_versions(id) ON DELETE CASCADE
 );
-CREATE INDEX tasks_awaited ON tasks (stage, COALESCE(tool_version, 0), set_aside) WHERE awaited;
+CREATE INDEX tasks_blocking_switch ON tasks (stage, COALESCE(tool_version, 0), set_aside) WHERE blocks_switch;
 CREATE INDEX tasks_by_queue ON tasks (stage, COALESCE(tool_version, 0), set_aside, published);
 
 -- The versions of the tools that label passages.
@@ -447,13 +449,13 @@ CREATE TABLE tool_versions (
     PRIMARY KEY (id),
     CHECK (state = ANY (ARRAY['shown'::text, 'next'::text, 'discarded'::text]))
 );
-CREATE UNIQUE INDEX tool_versions_by_state ON tool_versions (tool, state) WHERE state <> 'discarded'::text;
-CREATE UNIQUE INDEX tool_versions_by_version ON tool_versions (tool, version) WHERE state <> 'discarded'::text;
+CREATE UNIQUE INDEX tool_versions_by_state ON tool_versions (stage, tool, state) WHERE state <> 'discarded'::text;
+CREATE UNIQUE INDEX tool_versions_by_version ON tool_versions (stage, tool, version) WHERE state <> 'discarded'::text;
 
 -- The heartbeat of each running worker.
 CREATE TABLE workers (
     name text NOT NULL,
     seen_at timestamptz NOT NULL,
-    trouble jsonb,
+    error jsonb,
     PRIMARY KEY (name)
 );

@@ -8,7 +8,7 @@ from scoring.figures.scope import Scope
 from store.crawling import gaps
 from store.errors import UserError
 from store.postgres.connection import Connection
-from store.scoring import backlog, counts, tool_versions
+from store.scoring import backlog, counts, tasks, tool_versions
 
 
 def one_of(known: Collection[str], typed: str, what: str) -> str:
@@ -51,4 +51,7 @@ def unfinished_work(conn: Connection, scope: Scope) -> str | None:
         parts.append(f"{scope.tool} has scored nothing yet")
     elif version and not version.in_use and (missed := counts.progress(conn, version.id).pending):
         parts.append(f"articles not scored by {scope.tool}, which is no longer in ATGARSIS_TONE_TOOLS: {missed:,}")
-    return f"The figures are incomplete ({'; '.join(parts)}). Run `atgarsis score`." if parts else None
+    advice = "Run `atgarsis score`." if parts else "`atgarsis status` says why."
+    if failed := tasks.count(conn, [tasks.MATCHING], set_aside=True, days=(scope.window.first, scope.window.last)):
+        parts.append(f"articles that could not be matched to companies: {failed:,}")
+    return f"The figures are incomplete ({'; '.join(parts)}). {advice}" if parts else None

@@ -41,16 +41,16 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
             progress.advance(bar, done)
             time.sleep(0 if done else 0.5)
     scorer.step(conn)
-    if unread := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
-        typer.echo(f"Articles set aside before scoring: {unread}. `atgarsis status` says why.", err=True)
+    if unmatched := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
+        typer.echo(f"Articles set aside before scoring: {unmatched}. `atgarsis status` says why.", err=True)
     for name, version in scorer.versions.items():
         found = counts.progress(conn, version.id)
         typer.echo(
             f"{name}: {found.scored} articles scored, {found.pending} pending, {found.set_aside} set aside.", err=True
         )
-    return list(map(str, scorer.troubles.values()))
+    return list(map(str, scorer.errors.values()))
 
 
 def _waiting(conn: Connection, scorer: Scorer) -> int:
-    working = [version.queue for name, version in scorer.versions.items() if name not in scorer.troubles]
+    working = [version.queue for name, version in scorer.versions.items() if name not in scorer.errors]
     return tasks.count(conn, [*tasks.UNMATCHED, *working])

@@ -1,8 +1,6 @@
 """The invented stories, read from their files and dated back from today."""
 
-import re
 import tomllib
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
@@ -12,6 +10,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from scoring.language.text import slug
 from store.records import VILNIUS
 
 STORIES = Path(__file__).parent / "stories"
@@ -61,8 +60,7 @@ class Publication:
 
     @property
     def path(self) -> str:
-        plain = unicodedata.normalize("NFKD", self.story.title.lower()).encode("ascii", "ignore").decode()
-        return f"/{self.story.section}/" + "-".join(re.findall(r"\w+", plain))
+        return f"/{self.story.section}/{slug(self.story.title)}"
 
 
 def read_stories() -> list[DemoStory]:

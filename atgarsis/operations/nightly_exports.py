@@ -13,7 +13,7 @@ from store.postgres.connection import Database, snapshot
 from store.records import Clock, day_of
 
 
-def drop_tables(settings: Settings, folder: Path, database: Database, clock: Clock) -> None:
+def write_exports(settings: Settings, folder: Path, database: Database, clock: Clock) -> None:
     """The names stay the same, for whatever reads them. A relative folder is in the data folder."""
     folder, form, today = settings.home / folder.expanduser(), settings.export_format, day_of(clock())
     folder.mkdir(parents=True, exist_ok=True)

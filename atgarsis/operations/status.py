@@ -142,7 +142,7 @@ def _scoring(ctx: CheckContext) -> Iterator[CheckResult]:
     rescorings = [found for tool in ctx.settings.tone_tool_names if (found := tool_versions.rescoring(ctx.conn, tool))]
     idle = "" if rescorings else "Nothing is waiting."
     waiting = f"Waiting. {'; '.join(listed).capitalize()}." if queue else idle
-    if errors := sorted({str(worker.trouble) for worker in ctx.workers if worker.trouble}):
+    if errors := sorted({str(worker.error) for worker in ctx.workers if worker.error}):
         advice = "The articles stay pending, and the worker keeps trying. Its log has more."
         yield CheckResult(Level.FAILING, f"{' '.join(errors)} {waiting}".strip(), advice)
     elif queue and not ctx.workers:

@@ -207,9 +207,9 @@ class Crawling:
     def _record_failure(self, outcome: PortalResult, job: CrawlJob) -> None:
         """For a portal whose crawl could not record it itself."""
         name, diagnosis, now = outcome.portal, outcome.diagnosis, self._clock()
-        with self._database.connection() as conn, locks.attempt_lock(conn, portals.lock_name(name)) as free:
+        with self._database.connection() as conn, locks.lock_if_free(conn, portals.lock_name(name)) as free:
             if free:
                 left_open = [run for run in crawls.recent_runs(conn, name, 1) if not run.finished_at]
                 run = left_open[0] if left_open else crawls.begin(conn, name, job.kind, job.now)
-                crawls.save(conn, replace(run, finished_at=now, trouble=diagnosis.reason, detail=diagnosis.detail))
+                crawls.save(conn, replace(run, finished_at=now, failure=diagnosis.reason, detail=diagnosis.detail))
                 health.save_diagnosis(conn, name, diagnosis, now)

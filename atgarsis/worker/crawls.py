@@ -84,7 +84,7 @@ class Crawls:
 
     def _retry(self) -> None:
         names = sorted(self._unfinished)
-        jobs.attempt("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._interrupted))
+        jobs.outcome_of("crawl", lambda: self._crawl(CrawlKind.NIGHTLY, names, self._interrupted))
         pause = back_off(self._failed_retries + 1, FIRST_RETRY, LONGEST_RETRY)
         self._retry_from = time.monotonic() + pause.total_seconds()
         self._failed_retries = self._failed_retries + 1 if self._unfinished else 0

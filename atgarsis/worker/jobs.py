@@ -21,7 +21,7 @@ def record(database: Database, job: Job, clock: Clock, work: Callable[[], object
     """Does the work as a recorded run. One that fails is finished too: it waits for its next turn."""
     with database.connection() as conn:
         run = runs.start(conn, job, clock())
-    outcome, failed = attempt(job, work)
+    outcome, failed = outcome_of(job, work)
     with database.connection() as conn:
         runs.finish(conn, run, clock(), str(outcome) if failed else None)
 
@@ -29,12 +29,12 @@ def record(database: Database, job: Job, clock: Clock, work: Callable[[], object
 def answer(database: Database, request: WorkRequest, clock: Clock, work: Callable[[WorkRequest], Message]) -> None:
     with database.connection() as conn:
         requests.start(conn, request.id, clock())
-    outcome, failed = attempt(f"request {request.id}", lambda: work(request))
+    outcome, failed = outcome_of(f"request {request.id}", lambda: work(request))
     with database.connection() as conn:
         requests.finish(conn, request.id, clock(), outcome, failed)
 
 
-def attempt(name: str, work: Callable[[], object]) -> tuple[Text, bool]:
+def outcome_of(name: str, work: Callable[[], object]) -> tuple[Text, bool]:
     """What the work returned, and whether it failed. Only a stop or a lost database leaves it to be done again."""
     try:
         outcome = work()

@@ -22,7 +22,7 @@ from atgarsis.worker.scoring import Scorer
 from scoring.validation.team import score_coded
 from store.errors import Message, Text, UserError, message_of
 from store.postgres.connection import Database, DatabaseDown
-from store.postgres.locks import attempt_lock
+from store.postgres.locks import lock_if_free
 from store.postgres.server import NO_ROOM, PrivateServer
 from store.records import Clock
 from store.worker import requests, runs
@@ -105,7 +105,7 @@ class Worker:
             return score_coded(conn, self._scorer.tools)
 
     def _send_heartbeat(self) -> None:
-        tool_errors = self._scorer.troubles.values()
+        tool_errors = self._scorer.errors.values()
         tools = Message("{errors: }", errors=tool_errors) if tool_errors else ""
         self._log_new_error("tone", tools)
         error = self._errors.get("scoring")
@@ -119,7 +119,7 @@ class Worker:
 
     def _run_exclusively(self, name: str, job: Callable[[], object]) -> None:
         """Of several workers, one at a time does this."""
-        with self._database.connection() as conn, attempt_lock(conn, f"worker {name}") as ours:
+        with self._database.connection() as conn, lock_if_free(conn, f"worker {name}") as ours:
             if ours:
                 job()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from atgarsis.operations import backups
-from atgarsis.operations.nightly_exports import drop_tables
+from atgarsis.operations.nightly_exports import write_exports
 from atgarsis.settings import Settings
 from atgarsis.worker import jobs, schedule
 from scoring.pipeline.attempts import retry_set_aside
@@ -32,7 +32,7 @@ class Maintenance:
             self._work[Job.BACKUP] = self._back_up
         # The demonstration would overwrite real tables with invented ones.
         if (folder := settings.export_folder) and not settings.demo:
-            self._work[Job.EXPORT] = lambda: drop_tables(settings, folder, database, clock)
+            self._work[Job.EXPORT] = lambda: write_exports(settings, folder, database, clock)
 
     def run_due(self) -> None:
         for job, work in self._work.items():

@@ -19,11 +19,11 @@ class Scorer:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self.tools = [open_tool(settings, name) for name in settings.tone_tool_names]
         self.versions: dict[str, ToolVersion] = {}
-        self.troubles: dict[str, Message] = {}
+        self.errors: dict[str, Message] = {}
         """Why a tool cannot run, by its name. Its articles stay pending: no other tool stands in."""
         self._language = settings.language
         self._clock = clock
-        self._resting_until: dict[str, datetime] = {}
+        self._retry_at: dict[str, datetime] = {}
 
     def register_tools(self, conn: Connection) -> None:
         if not self.versions:
@@ -38,15 +38,15 @@ class Scorer:
     def _score(self, conn: Connection) -> int:
         """A tool has its turn when those before it have nothing left."""
         for tool in self.tools:
-            if tool.name in self._resting_until and self._clock() < self._resting_until[tool.name]:
+            if tool.name in self._retry_at and self._clock() < self._retry_at[tool.name]:
                 continue
             try:
                 scored = score.score_next(conn, tool, self.versions[tool.name])
             except ToolUnavailable as error:
-                self.troubles = self.troubles | {tool.name: error.message}
-                self._resting_until[tool.name] = self._clock().astimezone(UTC) + RETRY_TOOL_AFTER
+                self.errors = self.errors | {tool.name: error.message}
+                self._retry_at[tool.name] = self._clock().astimezone(UTC) + RETRY_TOOL_AFTER
                 continue
-            self.troubles = {name: trouble for name, trouble in self.troubles.items() if name != tool.name}
+            self.errors = {name: cause for name, cause in self.errors.items() if name != tool.name}
             if scored:
                 return scored
         return 0

@@ -74,10 +74,10 @@ class SourceReader:
         """The source as it now stands, and how many new pages it gave."""
         state = _ReadState(link, before, self._clock())
         try:
-            source = replace(await self._read(state), read_at=state.now, failures=0, retry_at=None, fault=None)
+            source = replace(await self._read(state), read_at=state.now, failures=0, retry_at=None, failure=None)
         except (FetchFailed, BadListing) as failure:
             backoff = back_off(before.failures + 1, limits.FIRST_RETRY, _LONGEST_BACKOFF)
-            source = replace(before, failures=before.failures + 1, retry_at=state.now + backoff, fault=failure.code)
+            source = replace(before, failures=before.failures + 1, retry_at=state.now + backoff, failure=failure.code)
             if state.links:
                 source = replace(source, links=tuple(state.links.values()))
         await self._frontier.remember(source)
@@ -97,7 +97,7 @@ class SourceReader:
 
     async def _read_within(self, download_limits: DownloadLimits, state: _ReadState) -> Source:
         before, kind = state.before, state.link.kind
-        known = not before.fault and not self.is_cut_short(before)
+        known = not before.failure and not self.is_cut_short(before)
         conditions = {"If-None-Match": before.etag, "If-Modified-Since": before.last_modified} if known else {}
         response = await self._client.get(before.url, download_limits, {k: v for k, v in conditions.items() if v})
         digest = self._definition + hashlib.sha256(response.body).hexdigest()

@@ -43,20 +43,20 @@ class Survey:
     complete: bool = False
 
     def working(self, *kinds: SourceKind) -> list[Source]:
-        return [source for source in self.sources.values() if source.kind in kinds and not source.fault]
+        return [source for source in self.sources.values() if source.kind in kinds and not source.failure]
 
     def frozen(self, urls: Iterable[str]) -> list[Source]:
         listings = (self.sources[url] for url in urls if url in self.sources)
-        return [source for source in listings if not (source.fault or source.links or is_live(source))]
+        return [source for source in listings if not (source.failure or source.links or is_live(source))]
 
     @property
     def faulty(self) -> list[Source]:
-        return [source for source in self.sources.values() if source.fault and source.url not in self.guesses]
+        return [source for source in self.sources.values() if source.failure and source.url not in self.guesses]
 
 
 def is_live(source: Source) -> bool:
     """A feed can answer 200 for years with the same items."""
-    return bool(not source.fault and source.newest and source.read_at and source.read_at - source.newest < RECENT)
+    return bool(not source.failure and source.newest and source.read_at and source.read_at - source.newest < RECENT)
 
 
 class Discovery:
@@ -100,7 +100,7 @@ class Discovery:
 
     def _hangs(self) -> bool:
         return any(
-            source.fault is FailureCode.TIMEOUT
+            source.failure is FailureCode.TIMEOUT
             for source in self.survey.sources.values()
             if source.url in self.survey.guesses
         )
@@ -197,16 +197,16 @@ class Discovery:
             self._sitemaps_left -= link.kind is SITEMAP
             source, new = await self._reader.read(link, source)
             self._known[link.url] = source
-            self.survey.errors += bool(source.fault) and link.url not in self.survey.guesses
+            self.survey.errors += bool(source.failure) and link.url not in self.survey.guesses
             if new:
                 self._gained.add(link.url)
             await self._frontier.fetch_fresh(min(new, _FIRST_PAGES))
-        elif not source.fault and (not source.read_at or self._reader.is_cut_short(source)):
+        elif not source.failure and (not source.read_at or self._reader.is_cut_short(source)):
             self.survey.unread.append(link)
             return None
         self.survey.sources[link.url] = source
-        self.survey.behind += link.kind is SITEMAP and not source.fault and self._is_behind(link, source, depth)
-        if source.fault and depth and link.kind is SITEMAP:
+        self.survey.behind += link.kind is SITEMAP and not source.failure and self._is_behind(link, source, depth)
+        if source.failure and depth and link.kind is SITEMAP:
             self.survey.failed_sitemaps.append(link)
         return source
 

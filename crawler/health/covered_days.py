@@ -53,7 +53,7 @@ def _archive_days(survey: Survey, evidence: Evidence, since: datetime) -> Iterat
     first_article = min(evidence.articles) - _DAY
     starts = [day_of(source.oldest) if source.oldest else first_article for source in sitemaps]
     starts += [day_of(source.oldest) for source in pages if source.oldest]
-    failed = [link for link in survey.failed_sitemaps if survey.sources[link.url].fault is not FailureCode.GONE]
+    failed = [link for link in survey.failed_sitemaps if survey.sources[link.url].failure is not FailureCode.GONE]
     unknown = [day_of(link.dated) if link.dated else date.max for link in (*survey.unread, *failed)]
     start = date.min if survey.out_of_window else min(starts, default=date.max)
     last_unknown = max(start, day_of(since) - _DAY, evidence.horizon, *unknown)

@@ -55,10 +55,10 @@ def diagnose(portal: Portal, survey: Survey, history: History) -> Diagnosis:
 
 def source_failure(survey: Survey) -> Diagnosis | None:
     """The failure of a portal that has no source left."""
-    lists_articles = any(source.entries and not source.fault for source in survey.sources.values())
+    lists_articles = any(source.entries and not source.failure for source in survey.sources.values())
     if not survey.complete or lists_articles or survey.unread or survey.out_of_window:
         return None
-    faults = {source.fault: source.url for source in reversed(survey.sources.values())}
+    faults = {source.failure: source.url for source in reversed(survey.sources.values())}
     for code in (
         FailureCode.BLOCKED,
         FailureCode.ROBOTS_FORBIDS,
@@ -68,14 +68,14 @@ def source_failure(survey: Survey) -> Diagnosis | None:
     ):
         if code in faults:
             return Diagnosis(HealthState.FAILING, code, faults[code].removesuffix("#links"))
-    detail = ", ".join(f"{source.url}: {source.fault}" for source in survey.faulty[:3])
+    detail = ", ".join(f"{source.url}: {source.failure}" for source in survey.faulty[:3])
     return Diagnosis(HealthState.FAILING, FailureCode.NO_SOURCES, detail)
 
 
 def source_warning(portal: Portal, survey: Survey) -> Diagnosis | None:
     """The warning for a portal that is crawled in spite of a source that fails or is frozen."""
     if faulty := survey.faulty:
-        return Diagnosis(HealthState.DEGRADED, FailureCode.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].fault}")
+        return Diagnosis(HealthState.DEGRADED, FailureCode.SOURCE_FAILING, f"{faulty[0].url}: {faulty[0].failure}")
     frozen = survey.frozen([*portal.feeds, *portal.sitemaps])
     if survey.complete and not survey.unread and not any(map(is_live, survey.sources.values())):
         frozen = [source for source in survey.sources.values() if source.newest] or survey.working(*SourceKind)

@@ -105,8 +105,8 @@ def _sources(survey: Survey) -> Iterator[str]:
     for source in survey.sources.values():
         if source.url in survey.guesses and not source.entries:
             continue
-        if source.fault:
-            state = str(source.fault.words)
+        if source.failure:
+            state = str(source.failure.words)
         elif source.kind is SourceKind.SITEMAP and source.links:
             state = f"{len(source.links):,} sitemaps"
         else:

@@ -56,21 +56,21 @@ class _PortalCrawl:
                 await self._work()
         except (OutOfTime, TimeoutError):
             if self._job.url:
-                run.trouble = FailureCode.TIMEOUT
+                run.failure = FailureCode.TIMEOUT
         except CrawlFailure as failure:
-            run.trouble, run.detail = failure.code, failure.detail
+            run.failure, run.detail = failure.code, failure.detail
         except asyncio.CancelledError:
-            run.trouble, stopped = FailureCode.INTERRUPTED, True
+            run.failure, stopped = FailureCode.INTERRUPTED, True
         except DatabaseDown:
             raise
         except Exception as error:
             log.exception("The crawl of %s crashed", self._portal)
-            run.trouble, run.detail = FailureCode.CRASHED, repr(error)[:300]
+            run.failure, run.detail = FailureCode.CRASHED, repr(error)[:300]
         run.finished_at = self._context.clock()
         await self._database(self._save_limits, last=True)
         if stopped or self._job.url:
             await self._database(crawls.save, run)
-            diagnosis = Diagnosis(HealthState.FAILING if run.trouble else HealthState.OK, run.trouble, run.detail)
+            diagnosis = Diagnosis(HealthState.FAILING if run.failure else HealthState.OK, run.failure, run.detail)
         else:
             diagnosis = await self._database(self._save_outcome)
         return PortalResult(self._portal, diagnosis, run)
@@ -135,7 +135,7 @@ class _PortalCrawl:
     def _save_outcome(self, conn: Connection) -> Diagnosis:
         run, portal, now = self._run, self._portal, self._context.clock()
         survey = self._discovery.survey if self._discovery else Survey()
-        run.errors, survey.errors = run.errors + survey.errors + bool(run.trouble and not run.errors), 0
+        run.errors, survey.errors = run.errors + survey.errors + bool(run.failure and not run.errors), 0
         with conn.transaction():
             crawls.save(conn, run)
             if self._loop.met_old_pages:
@@ -143,10 +143,10 @@ class _PortalCrawl:
             evidence = covered_days.evidence(conn, portal)
             covered_days.cover(conn, portal, days_covered(survey, evidence, self._job.since, now), evidence.open_days)
             if survey.complete:
-                failed_guesses = {url for url, source in survey.sources.items() if source.fault} & survey.guesses
+                failed_guesses = {url for url, source in survey.sources.items() if source.failure} & survey.guesses
                 sources.mark_in_use(conn, portal, set(survey.roots) - failed_guesses)
-            if run.trouble:
-                diagnosis = Diagnosis(HealthState.FAILING, run.trouble, run.detail)
+            if run.failure:
+                diagnosis = Diagnosis(HealthState.FAILING, run.failure, run.detail)
             else:
                 history = History(
                     crawls.recent_runs(conn, portal, 1000),
@@ -157,7 +157,7 @@ class _PortalCrawl:
                 )
                 diagnosis = diagnose(self._client.portal, survey, history)
             if diagnosis.state is HealthState.FAILING and run.finished_at:
-                run.trouble, run.detail = diagnosis.reason, diagnosis.detail
+                run.failure, run.detail = diagnosis.reason, diagnosis.detail
                 crawls.save(conn, run)
             self._save_backfill(conn, survey)
             health.save_diagnosis(conn, portal, diagnosis, now)

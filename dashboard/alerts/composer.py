@@ -29,7 +29,7 @@ class Composer:
     dashboard_url: str
     demo: bool = False
 
-    def brief(self, conn: Connection, found: Brief, unread: int) -> AlertMessage:
+    def brief(self, conn: Connection, found: Brief, unmatched: int) -> AlertMessage:
         say, locale, scope = self.locale.say, self.locale, found.scope
         sections = [
             Section(self._spike_heading(company), self._spike_lead(spike), self._company_link(scope, company))
@@ -42,8 +42,8 @@ class Composer:
             say("Not crawled, so their news is missing"): [portal.name for portal in found.not_crawled],
         }
         sections += [Section(heading, self._some_of(names)) for heading, names in others.items() if names]
-        if unread:
-            waiting = locale.plural("{n} article", "{n} articles", unread)
+        if unmatched:
+            waiting = locale.plural("{n} article", "{n} articles", unmatched)
             sections.append(Section(say("Not read yet, and left for the next brief"), waiting))
         stories = locale.plural("{n} story", "{n} stories", len({i.entry.story for n in found.news for i in n.items}))
         subject = say("Morning brief, {day}: {stories}", day=locale.day(found.until), stories=stories)

@@ -48,15 +48,15 @@ class Triggers:
         scope, since = Scope(today, self.tool), max(seen.get("news", now - DAY), now - LONGEST_BRIEF)
         with snapshot(conn):
             found = brief(conn, scope, choose_companies(conn, group=self.group), since, now - COMMITTING)
-            unread = tasks.count(conn, tasks.UNMATCHED, days=(day_of(since - FOUND_LATE), today))
-            if (unread or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
+            unmatched = tasks.count(conn, tasks.UNMATCHED, days=(day_of(since - FOUND_LATE), today))
+            if (unmatched or _more_is_coming(found)) and now < max(due, self.started) + CATCHING_UP:
                 return
             has_news = found.news or found.spikes or (found.quiet and found.not_crawled)
-            alert = self.composer.brief(conn, found, unread) if has_news else None
+            alert = self.composer.brief(conn, found, unmatched) if has_news else None
         with conn.transaction():
             alerts.mark_seen(conn, ["brief"], now)
             # Unread articles would fall between two briefs, so the next starts where this one did.
-            alerts.mark_seen(conn, ["news"], since if unread else found.until)
+            alerts.mark_seen(conn, ["news"], since if unmatched else found.until)
             if alert:
                 self._add(conn, f"brief {today}", alert, now)
 

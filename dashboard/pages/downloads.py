@@ -117,7 +117,7 @@ def _crawls(conn: Connection, ctx: RequestContext) -> Table:
             run.stored,
             run.skipped.total(),
             run.errors,
-            run.trouble,
+            run.failure,
         )
         for portal in sources.load(conn, ctx).portals
         for run in portal.runs

@@ -1,17 +1,16 @@
 """Making a report, or finding the one that was made."""
 
 import json
-import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import partial
-from unicodedata import normalize
 
 from dashboard.presentation.locale import Locale
 from dashboard.presentation.templates import render
 from dashboard.report import charts
 from dashboard.report.data import load_report
 from scoring.figures.scope import TWO_YEARS, Scope, month_of
+from scoring.language.text import slug
 from store.errors import UserError
 from store.postgres.connection import Connection
 from store.records import Company, day_of
@@ -62,7 +61,7 @@ def report_for(conn: Connection, asked: ReportRequest, who: str, now: datetime, 
         if edition := made():
             return edition
         number = len(stored()) + 1
-        name = f"{_slug(asked.company.name)}-{month.first:%Y-%m}-{asked.language}-{number}.html"
+        name = f"{slug(asked.company.name)[:60] or 'report'}-{month.first:%Y-%m}-{asked.language}-{number}.html"
         edition = Edition(asked.company.id, month.first, asked.language, number, *wanted, name, who, now)
         values = {"report": data, "asked": asked, "edition": edition, "charts": charts}
         html = render("report/report.html", Locale(asked.language), **values)
@@ -73,8 +72,3 @@ def editions_of(conn: Connection, company: Company, month: date, language: str) 
     """The latest first."""
     ours = (month_of(month).first, language)
     return [each for each in reports.editions(conn, company.id) if (each.month, each.language) == ours]
-
-
-def _slug(name: str) -> str:
-    plain = normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "report"

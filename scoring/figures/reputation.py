@@ -137,7 +137,7 @@ def _rank_order(row: RankedCompany) -> tuple[int, float]:
 def by_portal(conn: Connection, scope: Scope, company: int) -> dict[str, Reputation]:
     with snapshot(conn):
         found = scope.load(conn, [company])
-        portals = counts.articles_by_portal(conn, scope.choice(conn, [company]))
+        portals = counts.articles_by_portal(conn, scope.counts_query(conn, [company]))
     return {portal: reputation(found[np.isin(found.article, articles)], scope) for portal, articles in portals.items()}
 
 

@@ -155,7 +155,7 @@ class Scope:
     def version(self, conn: Connection) -> tool_versions.ToolVersion | None:
         return tool_versions.chosen(conn, self.tool, self.newest)
 
-    def choice(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> CountsQuery:
+    def counts_query(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> CountsQuery:
         version, days = self.version(conn), window or self.window
         id_, complete = (version.id, version.complete) if version else (0, True)
         return CountsQuery(id_, complete, list(companies), days.first, days.last, list(self.portals) or None)
@@ -163,7 +163,7 @@ class Scope:
     def load(self, conn: Connection, companies: Collection[int], window: Window | None = None) -> Counts:
         """Every mention of the companies in the window, or in another, counted or not."""
         with snapshot(conn):
-            return counts.load(conn, self.choice(conn, companies, window), self.corrected)
+            return counts.load(conn, self.counts_query(conn, companies, window), self.corrected)
 
     def pooled(self, found: Counts) -> Counts:
         """Several companies as one: an article counts once, with the sentences about all of them that it counts for."""

@@ -95,12 +95,12 @@ def _sentences(
     reads_target: bool,
 ) -> list[Sentence]:
     texts = [document[start:end] for start, end in matched.sentences]
-    amended = active_corrections(history, texts, tool)
+    active = active_corrections(history, texts, tool)
     found = []
     paragraph = read_to = 0
     for position, (span, key) in enumerate(zip(matched.sentences, matched.passages, strict=True)):
         paragraph, read_to = paragraph + document.count("\n", read_to, span.start), span.start
-        overall = _sentence_tone(position, predictions.get(key), amended)
+        overall = _sentence_tone(position, predictions.get(key), active)
         found.append(Sentence(position, paragraph, texts[position], overall, {}, {}))
     for mention in matched.mentions:
         keys = passages.toward_keys(matched, mention, reads_target)
@@ -110,14 +110,14 @@ def _sentences(
             sentence, by_tool = found[position], predictions.get(keys[position])
             sentence.targets[mention.company] = passage.target
             if by_tool and sentence.overall:
-                tone = amended.toward(position, mention.company, by_tool.tone, sentence.overall.by_tool.tone)
+                tone = active.toward(position, mention.company, by_tool.tone, sentence.overall.by_tool.tone)
                 sentence.toward[mention.company] = SentenceTone(
-                    Tone(tone), by_tool, amended.tones.get((position, mention.company))
+                    Tone(tone), by_tool, active.tones.get((position, mention.company))
                 )
     return found
 
 
-def _sentence_tone(position: int, by_tool: Prediction | None, amended: ActiveCorrections) -> SentenceTone | None:
+def _sentence_tone(position: int, by_tool: Prediction | None, active: ActiveCorrections) -> SentenceTone | None:
     if by_tool is None:
         return None
-    return SentenceTone(Tone(amended.whole(position, by_tool.tone)), by_tool, amended.tones.get((position, None)))
+    return SentenceTone(Tone(active.whole(position, by_tool.tone)), by_tool, active.tones.get((position, None)))

@@ -1,1 +1,1 @@
-"""The stages from an article to its counts: ingest, match, score, count, and rescore with a new tool version."""
+"""The stages from an article to its counts: ingest, link, match, score, count, and rescore with a new version."""

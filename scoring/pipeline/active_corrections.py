@@ -34,9 +34,13 @@ class ActiveCorrections:
         correction = self.tones.get((position, company))
         if correction and correction.tone is not None:
             return correction.tone
-        return self.whole(position, by_tool) if self.reaches(position, company, by_tool, whole_by_tool) else by_tool
+        return (
+            self.whole(position, by_tool)
+            if self.applies_to_company(position, company, by_tool, whole_by_tool)
+            else by_tool
+        )
 
-    def reaches(self, position: int, company: int, by_tool: int, whole_by_tool: int) -> bool:
+    def applies_to_company(self, position: int, company: int, by_tool: int, whole_by_tool: int) -> bool:
         """Where the tool gives one answer to both questions, or once did, a correction of the sentence mends both."""
         return by_tool == whole_by_tool or any(
             (self.tool, company) in each.targets for each in self.of_sentences.get(position, ())

@@ -24,13 +24,19 @@ def is_input_fault(error: BaseException) -> bool:
     return isinstance(error, Exception) and not outage
 
 
-def attempt(
+Save = Callable[[], None]
+
+
+def run_tasks(
     conn: Connection,
     claimed: Sequence[Task],
-    work: Callable[[Sequence[Task]], None],
+    work: Callable[[Sequence[Task]], Save],
     when_set_aside: Callable[[Connection, list[int]], None] = recount,
 ) -> None:
-    """`work` finishes the tasks that it is given. Those that failed or crashed before go to it one by one."""
+    """`work` reads a batch, and returns what saves the results and finishes its tasks.
+
+    Tasks that failed or crashed before go to it one by one, and a batch that fails is halved.
+    """
     batches = [[task] for task in claimed if task.tries] + [[task for task in claimed if not task.tries]]
     while batches:
         if not (batch := batches.pop()):
@@ -40,26 +46,29 @@ def attempt(
                 tasks.set_aside(conn, batch[0])
                 when_set_aside(conn, [batch[0].article])
             continue
-        _count_try(conn, batch, +1)
+        _record_try(conn, batch, failed=True)
         try:
-            work(batch)
+            save = work(batch)
+            # Before saving, so that a database which dies or fills up is not held against the articles.
+            _record_try(conn, batch, failed=False)
+            save()
         except BaseException as error:
             if not is_input_fault(error):
                 with suppress(DatabaseDown):
-                    _count_try(conn, batch, -1)
+                    _record_try(conn, batch, failed=False)
                 raise
             if len(batch) > 1:
-                _count_try(conn, batch, -1)
+                _record_try(conn, batch, failed=False)
                 batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
             else:
                 cause = error.message if isinstance(error, UserError) else f"{error!r:.500}"
                 log.warning("Article %d failed: %s", batch[0].article, cause)
-                _count_try(conn, batch, 0, cause)
+                _record_try(conn, batch, failed=True, error=cause)
 
 
-def _count_try(conn: Connection, batch: Sequence[Task], change: int, error: Text | None = None) -> None:
+def _record_try(conn: Connection, batch: Sequence[Task], failed: bool, error: Text | None = None) -> None:
     with write_lock(conn, WriteLock.COUNTS):
-        tasks.count_try(conn, batch, change, error)
+        tasks.set_tries(conn, batch, batch[0].tries + failed, error)
 
 
 def retry_set_aside(conn: Connection, afresh: bool = False) -> int:

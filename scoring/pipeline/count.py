@@ -38,9 +38,9 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
     for version in sorted(tool_versions.every(conn), key=lambda version: not version.shown):
         known = _known(conn, version, matched.values())
         set_aside = unmatchable | _set_aside(conn, version.queue, matched.keys() - outdated)
-        awaited: dict[int, bool] = {}
+        waiting: dict[int, bool] = {}
         for article, each in matched.items():
-            amended = active_corrections(*corrected[article], version.tool) if article in corrected else NO_CORRECTIONS
+            active = active_corrections(*corrected[article], version.tool) if article in corrected else NO_CORRECTIONS
             whole_is_scored = article not in outdated and known.keys() >= set(each.passages)
             for mention in each.mentions:
                 identity = version.tool, article, mention.company
@@ -50,11 +50,11 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
                 elif version.in_use:
                     state = Flag.SET_ASIDE if article in set_aside else Flag.PENDING
                     if article not in outdated:
-                        awaited[article] = awaited.get(article) or identity in scored_in_shown
+                        waiting[article] = waiting.get(article) or identity in scored_in_shown
                 else:
                     continue
-                rows.append(_count(each, facts[article], mention, version, known, amended, state))
-        tasks.replace(conn, version.queue, article_ids, awaited)
+                rows.append(_count(each, facts[article], mention, version, known, active, state))
+        tasks.replace(conn, version.queue, article_ids, waiting)
     counts.replace(conn, article_ids, rows)
 
 
@@ -70,14 +70,14 @@ def keep_correction_targets(conn: Connection, version: ToolVersion) -> set[int]:
     matched = mentions.matched_articles(conn, corrections.articles_with_corrected_sentences(conn))
     known, targets = _known(conn, version, matched.values()), set()
     for article, (history, sentences) in _corrected(conn, matched).items():
-        found, amended = matched[article], active_corrections(history, sentences, version.tool)
+        found, active = matched[article], active_corrections(history, sentences, version.tool)
         for mention in found.mentions:
             for position, key in toward_keys(found, mention, version.reads_target).items():
                 toward, whole = known.get(key), known.get(found.passages[position])
                 if toward is None or whole is None:
                     continue
-                if amended.reaches(position, mention.company, toward, whole):
-                    targets |= {(each.id, mention.company) for each in amended.of_sentences.get(position, ())}
+                if active.applies_to_company(position, mention.company, toward, whole):
+                    targets |= {(each.id, mention.company) for each in active.of_sentences.get(position, ())}
     corrections.add_targets(conn, version.tool, targets)
     return set(matched)
 
@@ -106,19 +106,19 @@ def _count(
     mention: Mention,
     version: ToolVersion,
     known: Mapping[int, int],
-    amended: ActiveCorrections,
+    active: ActiveCorrections,
     state: int,
 ) -> Count:
-    flags = state | facts.flags | amended.flags(mention.company) | (0 if mention.prominent else Flag.PASSING)
+    flags = state | facts.flags | active.flags(mention.company) | (0 if mention.prominent else Flag.PASSING)
     if state:
         return Count(found.article, facts, mention.company, version.id, flags)
     whole = [known[key] for key in found.passages]
     about = {position: known[key] for position, key in toward_keys(found, mention, version.reads_target).items()}
     by_tool = corrected = tally(whole), tally(about.values())
-    if amended.tones:
+    if active.tones:
         flags |= Flag.CORRECTED
         corrected = (
-            tally(amended.whole(position, tone) for position, tone in enumerate(whole)),
-            tally(amended.toward(position, mention.company, tone, whole[position]) for position, tone in about.items()),
+            tally(active.whole(position, tone) for position, tone in enumerate(whole)),
+            tally(active.toward(position, mention.company, tone, whole[position]) for position, tone in about.items()),
         )
     return Count(found.article, facts, mention.company, version.id, flags, *corrected, *by_tool)

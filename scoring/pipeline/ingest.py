@@ -48,7 +48,8 @@ def ingest_articles(
 ) -> list[Ingested]:
     """Stores, indexes and queues all or none, and says what became of each. Of two with one key, the last stands.
 
-    Batches are committed where no reader sees them, and then published together.
+    Batches go to a table that no reader sees, each committed unless the caller has a transaction open, and are then
+    published together.
     """
     given = {article.key: article for article in articles}
     outcomes: dict[str, Ingested] = {}
@@ -61,22 +62,23 @@ def ingest_articles(
         with write_lock(conn, WriteLock.ARTICLES, PUBLISH_WAIT):
             for keys in chunked(staging.remove_outdated(conn), BATCH):
                 outcomes |= _stage(conn, [given[key] for key in keys], merge)
+                staging.index_words(conn, keys)
             tasks.add(conn, tasks.LINKING, staging.publish(conn, now))
     return [outcomes[article.key] for article in articles]
 
 
 def _stage(conn: Connection, batch: list[Article], merge: Merge) -> dict[str, Ingested]:
     known = stored_articles.by_keys(conn, [article.key for article in batch])
-    new_ids = iter(staging.new_ids(conn, len(batch) - len(known)))
     outcomes, staged = {}, []
-    for article in map(_tidy, merge(batch, {key: stored.article for key, stored in known.items()})):
+    merged = merge(batch, {key: stored.article for key, stored in known.items()})
+    for article, entry in zip(map(_tidy, merged), staging.new_ids(conn, len(batch)), strict=True):
         old = known.get(article.key)
         if old and _tidy(old.article) == article:
             outcomes[article.key] = Ingested(old.id, SaveOutcome.UNCHANGED)
             continue
-        id_, revision = (old.id, old.revision) if old else (next(new_ids), 0)
+        id_, revision = (old.id, old.revision) if old else (entry, 0)
         outcomes[article.key] = Ingested(id_, SaveOutcome.REVISED if old else SaveOutcome.NEW)
-        staged.append(Staged(article, id_, revision, index_words(document(article.title, article.text))))
+        staged.append(Staged(article, id_, entry, revision, index_words(document(article.title, article.text))))
     staging.add(conn, staged)
     return outcomes
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from scoring.pipeline.attempts import attempt
-from scoring.stories.linking import find_copies, update_stories
+from scoring.pipeline.attempts import Save, run_tasks
+from scoring.stories.linking import find_copies, read_wordings, update_stories
 from store.postgres.connection import Connection
-from store.postgres.locks import WriteLock, attempt_lock, write_lock
+from store.postgres.locks import WriteLock, lock_if_free, write_lock
 from store.scoring import tasks
 from store.scoring.tasks import LINKING, MATCHING, Task
 
@@ -16,19 +16,25 @@ BATCH = 2000
 def link_next(conn: Connection) -> int:
     """Links the newest waiting articles, and says how many. Zero when none is left for this worker."""
     # Two workers would each miss the copies that the other has in hand.
-    with attempt_lock(conn, "linking") as alone, tasks.claim(conn, LINKING, BATCH if alone else 0) as claimed:
-        attempt(conn, claimed, partial(_link, conn), when_set_aside=_queue_matching)
+    with lock_if_free(conn, "linking") as alone, tasks.claim(conn, LINKING, BATCH if alone else 0) as claimed:
+        run_tasks(conn, claimed, partial(_link, conn), when_set_aside=_queue_matching)
     return len(claimed)
 
 
-def _link(conn: Connection, batch: Sequence[Task]) -> None:
+def _link(conn: Connection, batch: Sequence[Task]) -> Save:
     articles = {task.article for task in batch}
-    with conn.transaction():
-        changes = find_copies(conn, articles)
-        _queue_matching(conn, articles)
-        with write_lock(conn, WriteLock.ARTICLES), write_lock(conn, WriteLock.COUNTS):
-            update_stories(conn, changes)
-            tasks.finish(conn, LINKING, batch)
+    wordings = read_wordings(conn, articles)
+
+    def save() -> None:
+        with conn.transaction():
+            changes = find_copies(conn, wordings)
+            _queue_matching(conn, articles)
+            with write_lock(conn, WriteLock.ARTICLES), write_lock(conn, WriteLock.COUNTS):
+                update_stories(conn, changes)
+                tasks.finish(conn, LINKING, batch)
+                tasks.forget_tries(conn, articles)
+
+    return save
 
 
 def _queue_matching(conn: Connection, articles: Collection[int]) -> None:

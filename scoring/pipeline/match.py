@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from scoring import mentions as names
 from scoring.language import sentences
 from scoring.pipeline import passages
-from scoring.pipeline.attempts import attempt
+from scoring.pipeline.attempts import Save, run_tasks
 from scoring.pipeline.count import recount
 from store.news import articles, companies
 from store.news.articles import StoredArticle
@@ -27,24 +27,28 @@ def match_next(conn: Connection, language: str) -> int:
         if claimed:
             # A matcher that cannot be built is no article's fault.
             tracked = companies.tracked(conn)
-            attempt(conn, claimed, partial(_match, conn, tracked, matcher_for(tuple(tracked), language), language))
+            run_tasks(conn, claimed, partial(_match, conn, tracked, matcher_for(tuple(tracked), language), language))
     return len(claimed)
 
 
 def _match(
     conn: Connection, tracked: list[Company], matcher: names.Matcher, language: str, batch: Sequence[Task]
-) -> None:
+) -> Save:
     stored = articles.by_ids(conn, {task.article for task in batch})
     matched = [found for each in stored.values() if (found := match_article(each, matcher, language))]
-    with write_lock(conn, WriteLock.COUNTS):
-        tasks.finish(conn, MATCHING, batch)
-        if companies.tracked(conn) != tracked:
-            tasks.add(conn, MATCHING, stored)
-            return
-        # An article revised meanwhile has a new task, which a quicker worker may already have done.
-        current = {id_ for id_, now in articles.revisions(conn, stored).items() if now == stored[id_].revision}
-        kept = [each for each in matched if each.article in current]
-        recount(conn, mentions.replace(conn, current, kept, str(sentences.VERSION)))
+
+    def save() -> None:
+        with write_lock(conn, WriteLock.COUNTS):
+            tasks.finish(conn, MATCHING, batch)
+            if companies.tracked(conn) != tracked:
+                tasks.add(conn, MATCHING, stored)
+                return
+            # An article revised meanwhile has a new task, which a quicker worker may already have done.
+            current = {id_ for id_, now in articles.revisions(conn, stored).items() if now == stored[id_].revision}
+            kept = [each for each in matched if each.article in current]
+            recount(conn, mentions.replace(conn, current, kept, str(sentences.VERSION)))
+
+    return save
 
 
 def queue_histories(conn: Connection, language: str) -> None:

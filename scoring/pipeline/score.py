@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from scoring.pipeline import passages
-from scoring.pipeline.attempts import attempt
+from scoring.pipeline.attempts import Save, run_tasks
 from scoring.pipeline.count import recount
 from scoring.pipeline.rescore import switch_if_ready
 from scoring.pipeline.tools import catch_up
@@ -27,20 +27,24 @@ def score_next(conn: Connection, tool: ToneTool, version: ToolVersion) -> int:
         if claimed:
             # A model that cannot be loaded is no article's fault.
             tool.predict([])
-            attempt(conn, claimed, partial(_score, conn, tool, version))
+            run_tasks(conn, claimed, partial(_score, conn, tool, version))
     if not version.shown:
         switch_if_ready(conn, tool, version)
     return len(claimed)
 
 
-def _score(conn: Connection, tool: ToneTool, version: ToolVersion, batch: Sequence[Task]) -> None:
+def _score(conn: Connection, tool: ToneTool, version: ToolVersion, batch: Sequence[Task]) -> Save:
     article_ids = [task.article for task in batch]
     unknown = _unknown_passages(conn, version, article_ids)
     predictions = dict(zip(unknown, tool.predict(list(unknown.values())), strict=True))
-    with write_lock(conn, WriteLock.COUNTS):
-        tones.save(conn, version.id, predictions)
-        tasks.finish(conn, version.queue, batch)
-        recount(conn, article_ids)
+
+    def save() -> None:
+        with write_lock(conn, WriteLock.COUNTS):
+            tones.save(conn, version.id, predictions)
+            tasks.finish(conn, version.queue, batch)
+            recount(conn, article_ids)
+
+    return save
 
 
 def _unknown_passages(conn: Connection, version: ToolVersion, batch: Collection[int]) -> dict[int, Passage]:

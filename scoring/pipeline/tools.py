@@ -28,7 +28,7 @@ def catch_up(conn: Connection, tool: str) -> None:
         if version.tool != tool or version.complete:
             continue
         with write_lock(conn, WriteLock.COUNTS):
-            tool_versions.use(conn, tool)
+            tool_versions.use(conn, version)
         for batch in chunked(counts.uncounted(conn, version.id), RECOUNTED_AT_ONCE):
             with write_lock(conn, WriteLock.COUNTS):
                 recount(conn, batch)
@@ -38,6 +38,6 @@ def catch_up(conn: Connection, tool: str) -> None:
 
 
 def retire_other_tools(conn: Connection, in_use: Collection[str]) -> None:
-    """They keep their figures. One that a worker with other settings still runs is back at that worker's next batch."""
+    """A retired tool keeps its figures. If another worker still runs it, that worker's next batch brings it back."""
     with write_lock(conn, WriteLock.COUNTS):
         tool_versions.use_only(conn, in_use)

@@ -25,16 +25,27 @@ class LinkChanges(NamedTuple):
     broken: set[Pair]
 
 
-def find_copies(conn: Connection, article_ids: Collection[int]) -> LinkChanges:
-    """Records the copies of articles just stored or revised. `update_stories` follows, in the same transaction."""
-    before = stories.unlink(conn, article_ids)
-    # In a crowd, copies hang together through their neighbours, so those of a revised article look again too.
-    articles = _load(conn, {*article_ids, *(copy for _, copy in before)})
-    wordings = {id_: _wording(article) for id_, article in articles.items()}
-    banded = {id_: Banded(id_, article.published, wordings[id_].bands()) for id_, article in articles.items()}
-    stories.add_bands(conn, [banded[id_] for id_ in article_ids])
+class BandedWording(NamedTuple):
+    wording: Wording
+    banded: Banded
 
-    candidates = _candidates(stories.buckets(conn, banded.values(), WINDOW, CROWD))
+
+def read_wordings(conn: Connection, article_ids: Collection[int]) -> dict[int, BandedWording]:
+    return {
+        id_: BandedWording(wording := _wording(article), Banded(id_, article.published, wording.bands()))
+        for id_, article in _load(conn, article_ids).items()
+    }
+
+
+def find_copies(conn: Connection, articles: dict[int, BandedWording]) -> LinkChanges:
+    """Records the copies of articles just stored or revised. `update_stories` follows, in the same transaction."""
+    before = stories.unlink(conn, articles)
+    stories.add_bands(conn, [each.banded for each in articles.values()])
+    # In a crowd, copies hang together through their neighbours, so those of a revised article look again too.
+    looking = articles | read_wordings(conn, {copy for _, copy in before} - articles.keys())
+    candidates = _candidates(stories.buckets(conn, [each.banded for each in looking.values()], WINDOW, CROWD))
+
+    wordings = {id_: each.wording for id_, each in looking.items()}
     missing = {id_ for pair in candidates for id_ in pair} - wordings.keys()
     wordings |= {id_: _wording(article) for id_, article in _load(conn, missing).items()}
     pairs = {(one, other) for one, other in candidates if are_copies(wordings[one], wordings[other])}

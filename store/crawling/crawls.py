@@ -37,7 +37,7 @@ class CrawlRun:
     errors: int = 0
     fallback: int = 0
     """Articles whose body the portal's own selector missed."""
-    trouble: FailureCode | None = None
+    failure: FailureCode | None = None
     detail: Text = ""
     id: int = 0
 
@@ -55,14 +55,14 @@ def save(conn: Connection, run: CrawlRun) -> None:
 
 def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
     """For the holder of the portal's lock, to whom any run still open is one that was killed."""
-    query = "UPDATE crawls SET finished_at = %s, trouble = %s WHERE portal = %s AND finished_at IS NULL"
+    query = "UPDATE crawls SET finished_at = %s, failure = %s WHERE portal = %s AND finished_at IS NULL"
     conn.execute(query, [now, FailureCode.INTERRUPTED, portal])
 
 
 def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[CrawlRun]:
     """Newest first."""
     source = "crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
-    return select(conn, CrawlRun, source, [portal, limit], kind=CrawlKind, skipped=Counter, trouble=FailureCode)
+    return select(conn, CrawlRun, source, [portal, limit], kind=CrawlKind, skipped=Counter, failure=FailureCode)
 
 
 def last_round(conn: Connection, portal: str) -> datetime | None:

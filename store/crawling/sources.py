@@ -50,7 +50,7 @@ class Source:
     """It states publication times, as a news sitemap does."""
     failures: int = 0
     retry_at: datetime | None = None
-    fault: FailureCode | None = None
+    failure: FailureCode | None = None
     links: tuple[SourceLink, ...] = ()
 
 
@@ -87,7 +87,7 @@ def forget_before(conn: Connection, moment: datetime) -> None:
 
 def _select(conn: Connection, condition: str, portal: str) -> list[Source]:
     source = f"sources WHERE {condition}"
-    return select(conn, Source, source, [portal], kind=SourceKind, fault=FailureCode, links=_links)
+    return select(conn, Source, source, [portal], kind=SourceKind, failure=FailureCode, links=_links)
 
 
 def _links(stored: list[Any]) -> tuple[SourceLink, ...]:

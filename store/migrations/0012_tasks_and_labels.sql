@@ -7,8 +7,8 @@ ALTER TABLE tool_versions
     DROP CONSTRAINT tool_versions_tool_version_key;
 UPDATE tool_versions SET state = CASE WHEN shown THEN 'shown' ELSE 'next' END, complete = true;
 ALTER TABLE tool_versions DROP COLUMN shown, ALTER COLUMN state SET NOT NULL, ALTER COLUMN stage DROP DEFAULT;
-CREATE UNIQUE INDEX tool_versions_by_version ON tool_versions (tool, version) WHERE state <> 'discarded';
-CREATE UNIQUE INDEX tool_versions_by_state ON tool_versions (tool, state) WHERE state <> 'discarded';
+CREATE UNIQUE INDEX tool_versions_by_version ON tool_versions (stage, tool, version) WHERE state <> 'discarded';
+CREATE UNIQUE INDEX tool_versions_by_state ON tool_versions (stage, tool, state) WHERE state <> 'discarded';
 COMMENT ON TABLE tool_versions IS 'The versions of the tools that label passages.';
 COMMENT ON COLUMN tool_versions.stage IS 'The stage whose tasks it does.';
 COMMENT ON COLUMN tool_versions.state IS
@@ -28,24 +28,24 @@ CREATE TABLE tasks (
     tries integer NOT NULL DEFAULT 0,
     error jsonb,
     set_aside boolean NOT NULL DEFAULT false,
-    awaited boolean NOT NULL DEFAULT false,
+    blocks_switch boolean NOT NULL DEFAULT false,
     UNIQUE (article, stage, tool_version)
 );
 INSERT INTO tasks (stage, article, published) SELECT 'match', article, published FROM unmatched ORDER BY id;
-INSERT INTO tasks (stage, tool_version, article, published, tries, error, set_aside, awaited)
+INSERT INTO tasks (stage, tool_version, article, published, tries, error, set_aside, blocks_switch)
 SELECT 'tone', tool_version, article, max(published), coalesce(max(tries), 0), to_jsonb(max(error)),
        bool_and(flags & 1 = 0), bool_or(flags & 512 <> 0)
 FROM counts LEFT JOIN attempts USING (tool_version, article)
 WHERE flags & 3 <> 0 GROUP BY tool_version, article;
 DROP TABLE unmatched, attempts;
 CREATE INDEX tasks_by_queue ON tasks (stage, coalesce(tool_version, 0), set_aside, published);
-CREATE INDEX tasks_awaited ON tasks (stage, coalesce(tool_version, 0), set_aside) WHERE awaited;
+CREATE INDEX tasks_blocking_switch ON tasks (stage, coalesce(tool_version, 0), set_aside) WHERE blocks_switch;
 COMMENT ON TABLE tasks IS
-    'The work queue of every stage. A task with no tool version may stand twice, so that adding one never waits.';
+    'The work queue of every stage. A task with no tool version may be duplicated, so that adding one never waits.';
 COMMENT ON COLUMN tasks.claim IS 'The key of an advisory lock. A worker has the task for as long as it holds that lock.';
 COMMENT ON COLUMN tasks.tries IS 'Counted before the work, so that a try also counts when the process dies.';
 COMMENT ON COLUMN tasks.error IS 'Of the last try. Null if the process died in it.';
-COMMENT ON COLUMN tasks.awaited IS 'The shown version has scored the article, so the next one takes over only after it.';
+COMMENT ON COLUMN tasks.blocks_switch IS 'The shown version has scored the article, so the next one takes over only after it.';
 
 -- Tones become one kind of label.
 DELETE FROM tones WHERE tool_version NOT IN (SELECT id FROM tool_versions);
@@ -105,8 +105,14 @@ COMMENT ON COLUMN counts.f IS 'With u and n: the positive, negative and neutral 
 COMMENT ON COLUMN counts.about_f IS 'With about_u and about_n: the same for the sentences about the company.';
 COMMENT ON COLUMN counts.tool_f IS 'The tool_ columns are before corrections. The neutral ones follow from the totals.';
 
--- An import indexes the words of its new articles before it takes the lock under which it adds them.
-ALTER TABLE article_words ALTER CONSTRAINT article_words_article_fkey DEFERRABLE INITIALLY DEFERRED;
+-- An import indexes its words before it takes the lock under which it adds and revises the articles.
+ALTER TABLE article_words
+    ALTER CONSTRAINT article_words_article_fkey DEFERRABLE INITIALLY DEFERRED,
+    ADD COLUMN entry bigint NOT NULL DEFAULT 0,
+    DROP CONSTRAINT article_words_pkey,
+    ADD PRIMARY KEY (article, entry);
+COMMENT ON COLUMN article_words.entry IS
+    'Tells the new words from the old inside the transaction that revises an article.';
 ALTER TABLE copies ADD FOREIGN KEY (article) REFERENCES articles, ADD FOREIGN KEY (copy) REFERENCES articles;
 
 ALTER TABLE bands RENAME TO minhash_bands;
@@ -116,6 +122,10 @@ ALTER TABLE reaches RENAME TO correction_targets;
 ALTER INDEX reaches_pkey RENAME TO correction_targets_pkey;
 ALTER TABLE correction_targets RENAME CONSTRAINT reaches_company_fkey TO correction_targets_company_fkey;
 ALTER TABLE correction_targets RENAME CONSTRAINT reaches_correction_fkey TO correction_targets_correction_fkey;
+ALTER TABLE alerts RENAME COLUMN letter TO message;
+ALTER TABLE workers RENAME COLUMN trouble TO error;
+ALTER TABLE crawls RENAME COLUMN trouble TO failure;
+ALTER TABLE sources RENAME COLUMN fault TO failure;
 ALTER TABLE sightings RENAME TO alerts_last_seen;
 ALTER INDEX sightings_pkey RENAME TO alerts_last_seen_pkey;
 

@@ -11,13 +11,15 @@ from store.records import Article
 
 TYPES = dict.fromkeys(FIELDS, "text") | {"published": "timestamptz"}
 TYPES |= dict.fromkeys(("paywalled", "sponsored", "press_release"), "bool")
-TYPES |= {"id": "int8", "replaces": "int4", "words": "text"}
+TYPES |= {"id": "int8", "entry": "int8", "replaces": "int4", "words": "text"}
 _values = attrgetter(*FIELDS)
 
 
 class Staged(NamedTuple):
     article: Article
     id: int
+    entry: int
+    """A new id, which marks its words. For a new article it is also `id`."""
     replaces: int
     """The stored revision that it was compared with. Zero for a new article."""
     words: Collection[str]
@@ -33,13 +35,18 @@ def new_ids(conn: Connection, count: int) -> list[int]:
 
 
 def add(conn: Connection, staged: Iterable[Staged]) -> None:
-    rows = ((*_values(each.article), each.id, each.replaces, " ".join(each.words)) for each in staged)
+    rows = ((*_values(each.article), each.id, each.entry, each.replaces, " ".join(each.words)) for each in staged)
     copy_rows(conn, "staged", TYPES, rows)
 
 
-def index_words(conn: Connection) -> None:
-    """Of the new articles. It is the slow part of publishing, and needs no lock, but must share its transaction."""
-    _move_words(conn, "replaces = 0")
+def index_words(conn: Connection, keys: Collection[str] | None = None) -> None:
+    """Of those articles or of all. It is the slow part of publishing, and needs its transaction but no lock."""
+    conn.execute(
+        """INSERT INTO article_words (article, entry, words)
+           SELECT id, entry, array_to_tsvector(string_to_array(words, ' ')) FROM staged
+           WHERE %(keys)s::text[] IS NULL OR key = ANY(%(keys)s)""",
+        {"keys": None if keys is None else list(keys)},
+    )
 
 
 def remove_outdated(conn: Connection) -> list[str]:
@@ -47,9 +54,9 @@ def remove_outdated(conn: Connection) -> list[str]:
     return column(
         conn,
         """WITH outdated AS (DELETE FROM staged WHERE replaces <> (SELECT revision FROM articles WHERE key = staged.key)
-                             RETURNING key, id, replaces),
-                unindexed AS (DELETE FROM article_words
-                              WHERE article = ANY(ARRAY(SELECT id FROM outdated WHERE replaces = 0)))
+                             RETURNING key, id, entry),
+                unindexed AS (DELETE FROM article_words WHERE article = ANY(ARRAY(SELECT id FROM outdated))
+                                                          AND entry IN (SELECT entry FROM outdated))
            SELECT key FROM outdated""",
     )
 
@@ -67,12 +74,8 @@ def publish(conn: Connection, now: datetime) -> list[int]:
             FROM staged WHERE articles.id = staged.id AND replaces > 0
                           AND articles.id = ANY(ARRAY(SELECT id FROM staged WHERE replaces > 0))"""
     )
-    _move_words(conn, "replaces > 0")
-    return column(conn, "SELECT id FROM staged")
-
-
-def _move_words(conn: Connection, condition: str) -> None:
     conn.execute(
-        f"""INSERT INTO article_words SELECT id, array_to_tsvector(string_to_array(words, ' '))
-            FROM staged WHERE {condition} ON CONFLICT (article) DO UPDATE SET words = excluded.words"""
+        """DELETE FROM article_words WHERE article = ANY(ARRAY(SELECT id FROM staged WHERE replaces > 0))
+                                       AND NOT EXISTS (SELECT FROM staged WHERE entry = article_words.entry)"""
     )
+    return column(conn, "SELECT id FROM staged")

@@ -49,7 +49,7 @@ def unlock(conn: Connection, name: str) -> None:
 
 
 @contextmanager
-def attempt_lock(conn: Connection, name: str) -> Iterator[bool]:
+def lock_if_free(conn: Connection, name: str) -> Iterator[bool]:
     """Says whether the lock was free, and if so holds it for the block."""
     taken = try_lock(conn, name)
     try:

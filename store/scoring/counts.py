@@ -1,4 +1,4 @@
-"""The narrow table that every figure is made from: sentence counts per company, article and tool version."""
+"""The table that every figure is made from: sentence counts per company, article and tool version."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields
@@ -119,14 +119,14 @@ class CountsQuery:
     portals: list[str] | None
 
 
-def _rows(choice: CountsQuery, corrected: bool = True) -> str:
+def _rows(query: CountsQuery, corrected: bool = True) -> str:
     """SQL for a row for each chosen mention: its portal, then the columns of `Counts`."""
     chosen = """company = ANY(%(companies)s::int[]) AND day BETWEEN %(first)s AND %(last)s
                 AND (%(portals)s::text[] IS NULL OR portal = ANY(%(portals)s))"""
     mention = "portal, company, day - date '0001-01-01' + 1, article, story"
     rows = f"""SELECT {mention}, {_bits(Flag)}, {CORRECTED if corrected else UNCORRECTED}
                FROM counts WHERE tool_version = %(version)s AND {chosen}"""
-    if not choice.complete:
+    if not query.complete:
         # A mention that only other versions have is one that this version has not scored.
         flags = f"{_bits(~(UNSCORED | Flag.CORRECTED))} + {Flag.PENDING:d}"
         rows += f""" UNION ALL
@@ -137,11 +137,11 @@ def _rows(choice: CountsQuery, corrected: bool = True) -> str:
     return f"({rows}) AS chosen (portal, {', '.join(NAMES)})"
 
 
-def load(conn: Connection, choice: CountsQuery, corrected: bool) -> Counts:
+def load(conn: Connection, query: CountsQuery, corrected: bool) -> Counts:
     # Time goes by the value sent. So columns share 64-bit words, and each word travels as one array that NumPy reads.
     words = [" | ".join(f"({name}::bigint << {shift})" for name, (shift, _) in word.items()) for word in PACKING]
-    query = f"SELECT {', '.join(f'array_send(array_agg({word}))' for word in words)} FROM {_rows(choice, corrected)}"
-    (row,) = conn.execute(query, asdict(choice), binary=True).fetchall()
+    sql = f"SELECT {', '.join(f'array_send(array_agg({word}))' for word in words)} FROM {_rows(query, corrected)}"
+    (row,) = conn.execute(sql, asdict(query), binary=True).fetchall()
     header, element = 20, np.dtype([("length", ">i4"), ("value", ">i8")])
     arrays = [np.frombuffer(memoryview(sent or b"")[header:], element)["value"].astype(np.int64) for sent in row]
     order = np.lexsort((arrays[1], arrays[0]))
@@ -154,9 +154,9 @@ def load(conn: Connection, choice: CountsQuery, corrected: bool) -> Counts:
     )
 
 
-def articles_by_portal(conn: Connection, choice: CountsQuery) -> dict[str, list[int]]:
-    query = f"SELECT portal, array_agg(article) FROM {_rows(choice)} GROUP BY portal ORDER BY portal"
-    return dict(conn.execute(query, asdict(choice)).fetchall())
+def articles_by_portal(conn: Connection, query: CountsQuery) -> dict[str, list[int]]:
+    sql = f"SELECT portal, array_agg(article) FROM {_rows(query)} GROUP BY portal ORDER BY portal"
+    return dict(conn.execute(sql, asdict(query)).fetchall())
 
 
 def portals(conn: Connection) -> list[str]:

@@ -68,22 +68,25 @@ def add(conn: Connection, queue: Queue, articles: Collection[int]) -> None:
     )
 
 
-def replace(conn: Connection, queue: Queue, articles: Collection[int], awaited: Mapping[int, bool]) -> None:
-    """Of these articles, only the keys of `awaited` stay in a tool's queue, or join it. A task keeps its tries."""
+def replace(conn: Connection, queue: Queue, articles: Collection[int], waiting: Mapping[int, bool]) -> None:
+    """Queues the keys of `waiting` for a tool, and deletes the tasks of the other articles. A task keeps its tries.
+
+    The values say whether the switch to that version has to wait for the article.
+    """
     values = queue._asdict() | {
-        "done": [article for article in articles if article not in awaited],
-        "waiting": list(awaited),
-        "awaited": [article for article, is_awaited in awaited.items() if is_awaited],
+        "done": [article for article in articles if article not in waiting],
+        "waiting": list(waiting),
+        "blocks_switch": [article for article, blocks in waiting.items() if blocks],
     }
     # The unique index leads straight to these rows, however stale the planner's statistics are.
     own = "(stage, tool_version) = (%(stage)s, %(tool_version)s)"
     conn.execute(f"DELETE FROM tasks WHERE {own} AND article = ANY(%(done)b::bigint[])", values)
-    if awaited:
-        add(conn, queue, awaited)
+    if waiting:
+        add(conn, queue, waiting)
         conn.execute(
-            f"""UPDATE tasks SET awaited = NOT awaited
+            f"""UPDATE tasks SET blocks_switch = NOT blocks_switch
                 WHERE {own} AND article = ANY(%(waiting)b::bigint[])
-                  AND awaited <> (article = ANY(%(awaited)b::bigint[]))""",
+                  AND blocks_switch <> (article = ANY(%(blocks_switch)b::bigint[]))""",
             values,
         )
 
@@ -112,13 +115,13 @@ def claim(conn: Connection, queue: Queue, limit: int) -> Iterator[list[Task]]:
             conn.execute("SELECT pg_advisory_unlock(%s::bigint)", [key])
 
 
-def count_try(conn: Connection, tasks: Collection[Task], change: int, error: Text | None = None) -> None:
-    query = "UPDATE tasks SET tries = tries + %s, error = %s WHERE id = ANY(%b::bigint[])"
-    conn.execute(query, [change, Jsonb(to_json(error)) if error else None, [task.id for task in tasks]])
+def set_tries(conn: Connection, tasks: Collection[Task], tries: int, error: Text | None = None) -> None:
+    query = "UPDATE tasks SET tries = %s, error = %s WHERE id = ANY(%b::bigint[])"
+    conn.execute(query, [tries, Jsonb(to_json(error)) if error else None, [task.id for task in tasks]])
 
 
 def set_aside(conn: Connection, task: Task) -> None:
-    """In place of an earlier text of the article that was set aside in the same queue."""
+    """Also deletes the task of an earlier text of the article, if that was set aside in the same queue."""
     conn.execute(
         """WITH this AS (UPDATE tasks SET set_aside = true WHERE id = %s RETURNING id, article, stage, tool_version)
            DELETE FROM tasks USING this
@@ -138,18 +141,27 @@ def finish(conn: Connection, queue: Queue, tasks: Collection[Task]) -> None:
     )
 
 
+def forget_tries(conn: Connection, articles: Collection[int]) -> None:
+    """For revised articles: what tools made of the old text says nothing about the new."""
+    conn.execute(
+        """UPDATE tasks SET tries = 0, error = NULL, set_aside = false
+           WHERE article = ANY(%b::bigint[]) AND tool_version IS NOT NULL AND tries > 0""",
+        [list(articles)],
+    )
+
+
 def count(
     conn: Connection,
     queues: Collection[Queue],
     *,
     set_aside: bool = False,
-    awaited_only: bool = False,
+    blocking_switch: bool = False,
     days: tuple[date, date] | None = None,
     most: int | None = None,
 ) -> int:
     """The tasks that wait, or those set aside. With `most`, counting stops there, so that every page can ask."""
     conditions = [IN_QUEUE, "set_aside = %(set_aside)s"]
-    conditions += ["awaited"] if awaited_only else []
+    conditions += ["blocks_switch"] if blocking_switch else []
     conditions += ["published >= %(first)s::date AND published < %(last)s::date + 1"] if days else []
     query = f"SELECT count(*) FROM (SELECT FROM tasks WHERE {' AND '.join(conditions)} LIMIT %(most)s) AS some_of"
     values = {"set_aside": set_aside, "most": most} | ({"first": days[0], "last": days[1]} if days else {})

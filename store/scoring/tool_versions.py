@@ -72,8 +72,10 @@ def chosen(conn: Connection, tool: str, newest: bool) -> ToolVersion | None:
 
 def register(conn: Connection, stage: Stage, tool: str, version: str, reads_target: bool) -> ToolVersion:
     """Makes this the tool's latest version. The first of a tool is shown at once."""
-    discard = "UPDATE tool_versions SET state = 'discarded' WHERE tool = %s AND version <> %s AND state = 'next'"
-    conn.execute(discard, [tool, version])
+    conn.execute(
+        "UPDATE tool_versions SET state = 'discarded' WHERE (stage, tool, state) = (%s, %s, 'next') AND version <> %s",
+        [stage, tool, version],
+    )
     own = {each.version: each for each in every(conn, stage) if each.tool == tool}
     if version not in own:
         scored = sum(counts.progress(conn, old.id).scored for old in own.values())
@@ -85,8 +87,8 @@ def register(conn: Connection, stage: Stage, tool: str, version: str, reads_targ
     return next(each for each in every(conn, stage) if (each.tool, each.version) == (tool, version))
 
 
-def use(conn: Connection, tool: str) -> None:
-    conn.execute("UPDATE tool_versions SET in_use = true WHERE tool = %s", [tool])
+def use(conn: Connection, version: ToolVersion) -> None:
+    conn.execute("UPDATE tool_versions SET in_use = true WHERE id = %s", [version.id])
 
 
 def use_only(conn: Connection, tools: Collection[str], stage: Stage = Stage.TONE) -> None:
@@ -105,8 +107,10 @@ def rescoring(conn: Connection, tool: str, exact: bool = True) -> Rescoring | No
         if not old or not new:
             return None
         tolerated = int(MOST_SET_ASIDE * new.to_rescore)
-        pending = tasks.count(conn, [new.queue], awaited_only=True, most=None if exact else 1)
-        aside = tasks.count(conn, [new.queue], awaited_only=True, set_aside=True, most=None if exact else tolerated + 1)
+        pending = tasks.count(conn, [new.queue], blocking_switch=True, most=None if exact else 1)
+        aside = tasks.count(
+            conn, [new.queue], blocking_switch=True, set_aside=True, most=None if exact else tolerated + 1
+        )
     return Rescoring(old, new, pending, aside, aside > tolerated)
 
 

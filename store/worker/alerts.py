@@ -31,14 +31,14 @@ class Delivery:
     message: Mapping[str, Any]
 
 
-DELIVERIES = """SELECT alert, channel, state, tries, error, key, raised_at, letter AS message
+DELIVERIES = """SELECT alert, channel, state, tries, error, key, raised_at, message
                 FROM deliveries JOIN alerts ON alerts.id = alert"""
 
 
 def add(conn: Connection, key: str, message: Mapping[str, Any], channels: Collection[str], now: datetime) -> None:
     """Does nothing if an alert with that key was ever added."""
     conn.execute(
-        """WITH added AS (INSERT INTO alerts (key, raised_at, letter) VALUES (%(key)s, %(now)s, %(message)s)
+        """WITH added AS (INSERT INTO alerts (key, raised_at, message) VALUES (%(key)s, %(now)s, %(message)s)
                           ON CONFLICT (key) DO NOTHING RETURNING id)
            INSERT INTO deliveries (alert, channel, state, due_at)
            SELECT id, unnest(%(channels)s::text[]), 'waiting', %(now)s FROM added""",

@@ -34,7 +34,7 @@ class JobRun:
 class Heartbeat:
     name: str
     seen_at: datetime
-    trouble: Text | None
+    error: Text | None
     """Why it cannot score."""
 
 
@@ -59,8 +59,8 @@ def forget_before(conn: Connection, moment: datetime) -> None:
 def beat(conn: Connection, heartbeat: Heartbeat) -> None:
     conn.execute(
         """INSERT INTO workers VALUES (%s, %s, %s)
-           ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, trouble = excluded.trouble""",
-        [heartbeat.name, heartbeat.seen_at, Jsonb(to_json(heartbeat.trouble)) if heartbeat.trouble else None],
+           ON CONFLICT (name) DO UPDATE SET seen_at = excluded.seen_at, error = excluded.error""",
+        [heartbeat.name, heartbeat.seen_at, Jsonb(to_json(heartbeat.error)) if heartbeat.error else None],
     )
 
 
@@ -71,7 +71,7 @@ def remove_heartbeat(conn: Connection, name: str) -> None:
 def live_workers(conn: Connection, now: datetime) -> list[Heartbeat]:
     """A worker reports every few seconds."""
     source = "workers WHERE seen_at > %s - interval '1 minute' ORDER BY name"
-    return select(conn, Heartbeat, source, [now], trouble=from_json)
+    return select(conn, Heartbeat, source, [now], error=from_json)
 
 
 def last_heartbeat(conn: Connection) -> datetime | None:

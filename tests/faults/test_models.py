@@ -48,7 +48,7 @@ def test_a_missing_model_leaves_the_articles_pending_and_says_why(site, dead_hub
     site.publish(items[:3])
     worker = site.start("worker")
     site.wait_until(
-        lambda: site.column("SELECT name FROM workers WHERE trouble IS NOT NULL") and site.finished("nightly")
+        lambda: site.column("SELECT name FROM workers WHERE error IS NOT NULL") and site.finished("nightly")
     )
     site.wait_until(lambda: "to score: 3" in site.ask("status").stdout)
 

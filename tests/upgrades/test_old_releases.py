@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from store.postgres.connection import column, connect
-from store.postgres.dumps import Clients
+from store.postgres.dumps import DumpPrograms
 from store.postgres.server import PrivateServer
 from tests.browser.analyst import Analyst, free_port, serving
 from tests.browser.conftest import browser, window  # noqa: F401
@@ -53,7 +53,7 @@ def restored(fixture, settings, cli, new_database):
 def old_folder(fixture, settings, home):
     """As the release left it: a private server that is stopped, with the release's schema."""
     with PrivateServer(home).running() as url, connect(url) as conn:
-        Clients.matching(conn, url).restore(fixture / "backup.dump")
+        DumpPrograms.matching(conn, url).restore(fixture / "backup.dump")
     return settings
 
 

@@ -51,11 +51,11 @@ class WorkStatus:
 
 def work_status(conn: Connection, ctx: RequestContext) -> WorkStatus:
     workers = runs.live_workers(conn, ctx.now)
-    errors = sorted({worker.trouble for worker in workers if worker.trouble}, key=str)
+    errors = sorted({worker.error for worker in workers if worker.error}, key=str)
     return WorkStatus(
         articles.any_stored(conn),
         bool(workers),
-        Message("{troubles: }", troubles=errors) if errors else None,
+        Message("{errors: }", errors=errors) if errors else None,
         backlog.backlog(conn, ctx.scope.tool),
         len(requests.waiting(conn, list(RequestKind))),
         [portal for portal in portal_health(conn, ctx.now) if portal.enabled],

@@ -45,8 +45,8 @@ class SourcesData:
     completeness: Completeness
     progress: Progress
     rescoring: Rescoring | None
-    unread: int
-    unreadable: int
+    unmatched: int
+    unmatchable: int
     """Articles set aside before they could be matched to companies."""
     workers: list[Heartbeat]
     requests: list[WorkRequest]

@@ -38,7 +38,7 @@ class TodayData:
     headings: dict[int, Heading]
     """Of each spike's worst articles."""
     accuracy: ToolAccuracy
-    may_be_unread: bool
+    may_be_unmatched: bool
     """Whether news of the quiet companies may be among articles that have not been read for them."""
 
 
@@ -75,5 +75,6 @@ def load(conn: Connection, ctx: RequestContext) -> TodayData:
         quotes(conn, listed, found.scope),
         articles.headings(conn, worst),
         tool_accuracy(conn, ctx.scope.tool),
-        bool(completeness.unread) or any(company.id in completeness.unsearched for company in found.quiet),
+        bool(completeness.unmatched or completeness.unmatchable)
+        or any(company.id in completeness.unsearched for company in found.quiet),
     )

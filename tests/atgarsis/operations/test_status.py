@@ -35,8 +35,8 @@ def status(home, database_url, monkeypatch):
     return ask
 
 
-def beat(conn, at=NOW, trouble=None):
-    runs.beat(conn, runs.Heartbeat("darbas:1", at, trouble))
+def beat(conn, at=NOW, error=None):
+    runs.beat(conn, runs.Heartbeat("darbas:1", at, error))
 
 
 def levels(found):
@@ -101,7 +101,7 @@ def test_a_new_versions_backlog_is_told_and_so_is_its_failure_until_a_retry(stat
 
 
 def test_a_worker_that_died_or_cannot_score_is_a_failure(status, conn):
-    beat(conn, trouble="One batch has taken over 30 minutes.")
+    beat(conn, error="One batch has taken over 30 minutes.")
     assert status()["scoring"].startswith("failing: One batch")
     assert status(NOW + HOUR) == {"worker": "failing: The worker died or hangs: last seen 2027-01-02T12:00:00+02:00."}
 

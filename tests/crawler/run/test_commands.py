@@ -56,7 +56,7 @@ def test_a_crawl_killed_twice_resumes_with_nothing_lost_or_doubled(stand, cli):
     assert before and not before & set(portal.paths())
     runs = recent_runs(stand.conn, "bandymas")
     assert sum(run.stored for run in runs) == sum(run.found for run in runs) == 150
-    assert [run.trouble for run in runs] == [None, "interrupted", "interrupted"]
+    assert [run.failure for run in runs] == [None, "interrupted", "interrupted"]
 
 
 def test_since_takes_a_date_as_people_write_it(stand, cli):
@@ -75,7 +75,7 @@ def is_alive(process):
 def test_it_waits_for_a_locked_portal_and_exits_non_zero_if_one_failed(stand):
     portal = stand.portal(articles=1)
     stand.portal("empty")
-    with locks.attempt_lock(stand.conn, portals.lock_name("bandymas")):
+    with locks.lock_if_free(stand.conn, portals.lock_name("bandymas")):
         crawl = start_crawl(stand)
         assert "bandymas: waiting for another crawl\n" in crawl.stderr
         assert portal.requests == []
@@ -88,7 +88,7 @@ def test_it_waits_for_a_locked_portal_and_exits_non_zero_if_one_failed(stand):
 def test_check_takes_its_turn_where_a_database_is_running_and_stores_nothing(stand):
     portal = stand.portal(articles=1)
     stand.crawling.store_portals()
-    with locks.attempt_lock(stand.conn, portals.lock_name("bandymas")):
+    with locks.lock_if_free(stand.conn, portals.lock_name("bandymas")):
         check = start_crawl(stand, ("portals", "check"))
         assert "bandymas: waiting for another crawl\n" in check.stderr
         assert portal.requests == []

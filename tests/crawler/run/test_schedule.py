@@ -112,7 +112,7 @@ def test_a_stop_ends_a_crawl_of_a_hanging_portal_and_keeps_what_the_others_gave(
     report = stand.crawl(kind=CrawlKind.POLL)
 
     assert (report.failures, report.busy, locked.requests) == ({}, ["locked"], [])
-    assert stand.run("hanging").trouble == "interrupted"
+    assert stand.run("hanging").failure == "interrupted"
     assert stand.stored() == ["/n0", "/n1"]
 
 

@@ -26,8 +26,8 @@ def score(conn):
     process(conn, Keywords(TOOL))
 
 
-def report_for_work(conn, now, trouble=None):
-    runs.beat(conn, runs.Heartbeat("worker", now + timedelta(hours=1), trouble))
+def report_for_work(conn, now, error=None):
+    runs.beat(conn, runs.Heartbeat("worker", now + timedelta(hours=1), error))
 
 
 def crawl(conn, now, portal="aidas", diagnosis=None):

@@ -117,4 +117,4 @@ def test_coverage_names_the_days_not_crawled_and_the_articles_not_read(conn, com
     ingest_articles(conn, [article(TITLE, PLAIN)], NOW)
     found = completeness_of(conn, replace(SCOPE, length=LENGTHS["7d"]), NOW.date())
     assert found.gaps == {"aidas": [Window(date(2026, 12, 29), date(2026, 12, 31))]}
-    assert (found.crawled_share, found.unread, found.unsearched) == (0.5, 1, {company.id})
+    assert (found.crawled_share, found.unmatched, found.unsearched) == (0.5, 1, {company.id})

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from psycopg.errors import ProgramLimitExceeded
 
+from scoring.figures.completeness import completeness_of
 from scoring.figures.sentences import explain
 from scoring.language import sentences
-from scoring.pipeline.attempts import attempt, retry_set_aside
+from scoring.pipeline.attempts import retry_set_aside, run_tasks
 from scoring.pipeline.ingest import ingest_articles
 from scoring.stories import linking
 from store.postgres.connection import DatabaseDown, connect
@@ -15,7 +16,7 @@ from store.scoring import labels, tasks, tool_versions
 from store.scoring.backlog import backlog
 from store.scoring.counts import Flag
 from store.scoring.labels import Label
-from tests.invented_news import GOOD, NOW, SCOPE, article, match_all, process, publish, track
+from tests.invented_news import BAD, GOOD, NOW, SCOPE, Failing, article, match_all, process, publish, track
 
 POISON = "Šis sakinys nuodingas."
 
@@ -59,6 +60,7 @@ def test_an_article_that_fails_in_matching_is_set_aside_until_a_retry(conn, comp
     assert counted(conn, company) == set(good)
     assert len(calls) < 3 * 200
     assert not backlog(conn, "keywords")
+    assert completeness_of(conn, SCOPE, NOW.date()).unmatchable == 1
     (failure,) = tasks.failures(conn, tasks.UNMATCHED)
     assert (failure.article, failure.step) == (bad, "match")
     assert "cannot read it" in explain(conn, [bad], "keywords")[bad].error
@@ -115,10 +117,31 @@ def test_an_article_that_kills_the_matcher_waits_for_a_person(conn, database_url
     assert (retry_set_aside(conn), retry_set_aside(conn, afresh=True)) == (0, 1)
 
 
+def test_a_database_that_dies_while_saving_is_held_against_no_article(conn, database_url, company, monkeypatch):
+    (stored,) = ingest_articles(conn, news(1), NOW)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            labels, "save", lambda worker, *_: worker.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+        )
+        for _ in range(tasks.MAX_TRIES + 1):
+            with pytest.raises(DatabaseDown), connect(database_url) as worker:
+                process(worker)
+    process(conn)
+    assert counted(conn, company) == {stored.id}
+
+
+def test_an_article_that_a_tool_failed_on_is_scored_once_it_is_revised(conn, company):
+    (first,) = news(1)
+    (id_,) = publish(conn, replace(first, text=BAD), tool=Failing())
+    assert counted(conn, company) == set()
+    publish(conn, first, tool=Failing())
+    assert counted(conn, company) == {id_}
+
+
 def test_another_kind_of_label_needs_no_new_table(conn, company):
     """An invented tool for quotes uses the same versions, queue, tries and labels, and leaves the tones alone."""
     bad, good = publish(conn, *news(2))
-    version = tool_versions.register(conn, "quotes", "speakers", "1", reads_target=False)
+    version = tool_versions.register(conn, "quotes", "keywords", "1", reads_target=False)
     tasks.add(conn, version.queue, [bad, good])
     quote = Label(1, 0.5, None, {"speaker": [0, 7]})
 
@@ -126,11 +149,11 @@ def test_another_kind_of_label_needs_no_new_table(conn, company):
         if bad in {task.article for task in batch}:
             raise ValueError("cannot read it")
         labels.save(conn, version.id, "quote", {task.article: quote for task in batch})
-        tasks.finish(conn, version.queue, batch)
+        return lambda: tasks.finish(conn, version.queue, batch)
 
     while tasks.count(conn, [version.queue]):
         with tasks.claim(conn, version.queue, 10) as claimed:
-            attempt(conn, claimed, find_quotes)
+            run_tasks(conn, claimed, find_quotes)
     assert labels.load(conn, version.id, "quote", [bad, good]) == {good: quote}
-    assert [(each.article, each.step) for each in tasks.failures(conn, [version.queue])] == [(bad, "speakers")]
+    assert [(each.article, each.step) for each in tasks.failures(conn, [version.queue])] == [(bad, "keywords")]
     assert counted(conn, company) == {bad, good}

@@ -71,6 +71,7 @@ def test_what_others_store_meanwhile_is_merged_not_doubled(conn, other):
     outcomes = ingest_articles(conn, news(3), NOW, merge, lambda _: ingest_articles(other, news(2, BAD), NOW))
     assert [each.outcome for each in outcomes] == [SaveOutcome.REVISED, SaveOutcome.REVISED, SaveOutcome.NEW]
     assert (texts(conn), set(merged_with.values())) == ([GOOD] * 3, {BAD})
+    assert scalar(conn, "SELECT count(*) FROM article_words") == 3
     found = search.every(conn, articles.word_query([[["augo"]]]), search.Filters(NOW.date(), NOW.date()))
     assert sorted(found) == sorted(each.id for each in outcomes) == column(conn, "SELECT id FROM articles ORDER BY 1")
 

@@ -21,6 +21,6 @@ def test_text_stored_before_messages_had_codes_is_kept(new_database, tmp_path):
         conn.execute("INSERT INTO portals (name, home, enabled) VALUES ('aidas', '', true)")
         conn.execute("INSERT INTO crawl_states (portal, detail) VALUES ('aidas', %s)", [old])
         migrate(conn)
-        assert [worker.trouble for worker in runs.live_workers(conn, NOW)] == [old, None]
+        assert [worker.error for worker in runs.live_workers(conn, NOW)] == [old, None]
         assert requests.recent(conn, [RequestKind.CRAWL])[0].outcome == old
         assert portal_health(conn, NOW)[0].detail == old
