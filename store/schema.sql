@@ -182,6 +182,7 @@ CREATE TABLE counts (
 );
 CREATE INDEX counts_by_company ON counts (company, tool_version, day);
 CREATE INDEX counts_by_day ON counts (tool_version, day);
+CREATE INDEX counts_unscored ON counts (tool_version) WHERE pending OR set_aside;
 
 -- Days whose listings were read and whose articles were fetched.
 CREATE TABLE covered_days (

@@ -134,9 +134,10 @@ def _rank_order(row: RankedCompany) -> tuple[int, float]:
     return (figure.too_few, -figure.mean) if figure else (2, 0.0)
 
 
-def by_portal(conn: Connection, scope: Scope, company: int) -> dict[str, Reputation]:
+def by_portal(conn: Connection, scope: Scope, company: int, found: Counts | None = None) -> dict[str, Reputation]:
+    """`found` spares loading the company's mentions in the window again."""
     with snapshot(conn):
-        found = scope.load(conn, [company])
+        found = scope.load(conn, [company]) if found is None else found
         portals = counts.articles_by_portal(conn, scope.counts_query(conn, [company]))
     return {portal: reputation(found[np.isin(found.article, articles)], scope) for portal, articles in portals.items()}
 

@@ -61,8 +61,18 @@ def close_abandoned(conn: Connection, portal: str, now: datetime) -> None:
 
 def recent_runs(conn: Connection, portal: str, limit: int = 50) -> list[CrawlRun]:
     """Newest first."""
-    source = "crawls WHERE portal = %s ORDER BY id DESC LIMIT %s"
-    return select(conn, CrawlRun, source, [portal, limit], kind=CrawlKind, skipped=Counter, failure=FailureCode)
+    return _runs(conn, "portal = %s ORDER BY id DESC LIMIT %s", portal, limit)
+
+
+def latest_runs(conn: Connection) -> dict[str, CrawlRun]:
+    """Of each portal that has been crawled."""
+    latest = "id = ANY(ARRAY(SELECT (SELECT max(id) FROM crawls WHERE portal = name) FROM portals))"
+    return {run.portal: run for run in _runs(conn, latest)}
+
+
+def _runs(conn: Connection, condition: str, *params: object) -> list[CrawlRun]:
+    source = f"crawls WHERE {condition}"
+    return select(conn, CrawlRun, source, params, kind=CrawlKind, skipped=Counter, failure=FailureCode)
 
 
 def last_round(conn: Connection, portal: str) -> datetime | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from psycopg.types.json import Jsonb
 
-from store.crawling.crawls import CrawlRun, recent_runs
+from store.crawling.crawls import CrawlRun, latest_runs
 from store.crawling.failures import FailureCode
 from store.errors import Text, from_json, to_json
 from store.postgres.connection import Connection, column
@@ -74,9 +74,9 @@ def portal_health(conn: Connection, now: datetime) -> list[PortalHealth]:
                   pages_done, pages_waiting, unread_sitemaps, seconds_a_page
            FROM portals LEFT JOIN crawl_states ON portal = name ORDER BY NOT enabled, name"""
     ).fetchall()
-    portals = []
+    portals, latest = [], latest_runs(conn)
     for name, home, enabled, state, reason, detail, last_success, *counts in rows:
-        last_run = next(iter(recent_runs(conn, name, 1)), None)
+        last_run = latest.get(name)
         diagnosis = (HealthState(state), reason and FailureCode(reason), from_json(detail) or "")
         last_crawled = (last_run.finished_at or last_run.started_at) if last_run else now
         if enabled and now - max(last_crawled, last_success or last_crawled) > STALE_AFTER:

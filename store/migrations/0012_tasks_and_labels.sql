@@ -100,6 +100,7 @@ ALTER TABLE counts
     ADD FOREIGN KEY (tool_version) REFERENCES tool_versions ON DELETE CASCADE;
 CREATE INDEX counts_by_company ON counts (company, tool_version, day);
 CREATE INDEX counts_by_day ON counts (tool_version, day);
+CREATE INDEX counts_unscored ON counts (tool_version) WHERE pending OR set_aside;
 COMMENT ON TABLE counts IS 'What the pages read: a row for each mention and tool version, derived from the other tables.';
 COMMENT ON COLUMN counts.f IS 'With u and n: the positive, negative and neutral sentences of the whole article.';
 COMMENT ON COLUMN counts.about_f IS 'With about_u and about_n: the same for the sentences about the company.';

@@ -123,7 +123,7 @@ def _rows(query: CountsQuery, corrected: bool = True) -> str:
     """SQL for a row for each chosen mention: its portal, then the columns of `Counts`."""
     chosen = """company = ANY(%(companies)s::int[]) AND day BETWEEN %(first)s AND %(last)s
                 AND (%(portals)s::text[] IS NULL OR portal = ANY(%(portals)s))"""
-    mention = "portal, company, day - date '0001-01-01' + 1, article, story"
+    mention = "portal, company, day - (date '0001-01-01' - 1), article, story"
     rows = f"""SELECT {mention}, {_bits(Flag)}, {CORRECTED if corrected else UNCORRECTED}
                FROM counts WHERE tool_version = %(version)s AND {chosen}"""
     if not query.complete:
@@ -139,7 +139,10 @@ def _rows(query: CountsQuery, corrected: bool = True) -> str:
 
 def load(conn: Connection, query: CountsQuery, corrected: bool) -> Counts:
     # Time goes by the value sent. So columns share 64-bit words, and each word travels as one array that NumPy reads.
-    words = [" | ".join(f"({name}::bigint << {shift})" for name, (shift, _) in word.items()) for word in PACKING]
+    words = [
+        " + ".join(f"{name} * {1 << shift}::bigint" if shift else name for name, (shift, _) in word.items())
+        for word in PACKING
+    ]
     sql = f"SELECT {', '.join(f'array_send(array_agg({word}))' for word in words)} FROM {_rows(query, corrected)}"
     (row,) = conn.execute(sql, asdict(query), binary=True).fetchall()
     header, element = 20, np.dtype([("length", ">i4"), ("value", ">i8")])
@@ -196,16 +199,13 @@ def replace(conn: Connection, articles: Collection[int], counts: Iterable[Count]
     )
 
 
+UNCOUNTED = """mentions WHERE NOT EXISTS (SELECT FROM counts WHERE (article, company, tool_version)
+                                                                 = (mentions.article, mentions.company, %(version)s))"""
+
+
 def uncounted(conn: Connection, version: int) -> list[int]:
     """The articles with a mention that has no row for the version."""
-    return column(
-        conn,
-        """SELECT DISTINCT article FROM mentions
-           WHERE NOT EXISTS (SELECT FROM counts WHERE (article, company, tool_version)
-                                                      = (mentions.article, mentions.company, %s))
-           ORDER BY article DESC""",
-        [version],
-    )
+    return column(conn, f"SELECT DISTINCT article FROM {UNCOUNTED} ORDER BY article DESC", {"version": version})
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,10 +218,15 @@ class Progress:
 
 
 def progress(conn: Connection, version: int) -> Progress:
-    ((mentioning, scored, set_aside),) = conn.execute(
-        """SELECT (SELECT count(*) FROM sentences), count(*) FILTER (WHERE state = 0), count(*) FILTER (WHERE state = 1)
-           FROM (SELECT max(CASE WHEN pending THEN 2 WHEN set_aside THEN 1 ELSE 0 END) FROM counts
-                 WHERE tool_version = %s GROUP BY article) AS each (state)""",
-        [version],
+    ((mentioning, pending, set_aside),) = conn.execute(
+        f"""SELECT (SELECT count(*) FROM sentences),
+                   count(*) FILTER (WHERE pending), count(*) FILTER (WHERE NOT pending)
+            FROM (SELECT bool_or(pending) AS pending FROM (
+                      SELECT article, pending FROM counts WHERE tool_version = %(version)s AND (pending OR set_aside)
+                      UNION ALL
+                      SELECT article, true FROM {UNCOUNTED}
+                         AND NOT EXISTS (SELECT FROM tool_versions WHERE id = %(version)s AND complete)
+                  ) AS mentions GROUP BY article) AS unscored""",
+        {"version": version},
     ).fetchall()
-    return Progress(scored, mentioning - scored - set_aside, set_aside)
+    return Progress(mentioning - pending - set_aside, pending, set_aside)

@@ -92,7 +92,7 @@ def load(conn: Connection, ctx: RequestContext) -> CompanyData:
         articles.headings(conn, [each.article for each in movers[:SHOWN]]),
         article_rows(conn, Selection(SortOrder.WORST, Tone.NEGATIVE).of(stories, scope)[:SHOWN], scope),
         article_rows(conn, Selection(SortOrder.BEST, Tone.POSITIVE).of(stories, scope)[:SHOWN], scope),
-        by_portal(conn, scope, company.id),
+        by_portal(conn, scope, company.id, current),
         [ctx.today.replace(day=1) - relativedelta(months=back) for back in range(1, REPORT_MONTHS + 1)],
         reports.editions(conn, company.id),
     )
