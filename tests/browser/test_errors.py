@@ -4,6 +4,7 @@ import pytest
 
 from atgarsis.wiring.database import now
 from atgarsis.worker.jobs import answer
+from scoring.language import sentences
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.tool import ToolUnavailable
 from store.crawling.failures import FailureCode
@@ -12,7 +13,7 @@ from store.errors import Message, UserError
 from store.worker import requests
 from store.worker.requests import RequestKind
 from tests.dashboard.pages import agency
-from tests.invented_news import track
+from tests.invented_news import BAD, GOOD, Keywords, article, publish, track
 
 
 def test_a_bad_import_names_its_rows(analyst, conn):
@@ -27,7 +28,7 @@ def test_a_bad_import_names_its_rows(analyst, conn):
     analyst.sees("Failas {row}.csv neimportuotas: 3 eilutė: trūksta pavadinimo. 4 eilutė: „{?}“ negali būti įmonės")
 
 
-def test_a_workers_trouble_a_failed_request_and_a_diagnosis_are_translated(analyst, conn, database):
+def test_a_workers_error_a_failed_request_and_a_diagnosis_are_translated(analyst, conn, database):
     def refuse(request):
         raise UserError("The article was not added. {reason}", reason=FailureCode.BLOCKED.explain("HTTP 403"))
 
@@ -46,3 +47,20 @@ def test_a_workers_trouble_a_failed_request_and_a_diagnosis_are_translated(analy
     analyst.sees("Straipsnis nepridėtas. Portalas neįsileidžia šio rinkiklio (HTTP 403).")
     analyst.sees("straipsniai skaitomi bendruoju būdu. 7 iš 9 naujausių straipsnių")
     analyst.sees("Modelio nėra/tokio šiame kompiuteryje nėra, o atsisiuntimas išjungtas. Prisijungę prie interneto")
+
+
+def test_an_article_that_cannot_be_matched_is_reported_with_the_figures(analyst, conn, database_url, cli, monkeypatch):
+    company, tool = track(conn, "Rytmetis"), Keywords("lexicon")
+    publish(conn, article("„Rytmetis“ plečiasi", GOOD, published=now()), tool=tool)
+    monkeypatch.setattr(sentences, "split_document", lambda *_: 1 / 0)
+    publish(conn, article("„Rytmetis“ klysta", BAD, published=now(), url="https://aidas.example/bloga"), tool=tool)
+
+    analyst.open(f"/company?company={company.id}")
+    analyst.sees("Could not be read: 1")
+    analyst.open("/sources")
+    analyst.sees("Articles that could not be searched for companies, and are in no figure: 1.")
+    given = {"DATABASE_URL": database_url, "TONE_TOOLS": "lexicon"}
+    assert "could not be matched to companies: 1" in cli("export", "companies", **given).stderr
+    assert "https://aidas.example/bloga (match: ZeroDivisionError" in cli("status", **given).stdout
+    report = cli("report", "Rytmetis", "--month", f"{now():%Y-%m}", "--language", "en", **given)
+    assert "are in no figure: 1." in report.stdout
