@@ -26,5 +26,9 @@ def articles(
         typer.echo(f"So do {len(given.superseded) - SUPERSEDED_LISTED:,} more rows.", err=True)
     with open_database(settings) as database, database.connection() as conn, progress_bars() as progress:
         task = progress.add_task("Importing", total=len(given.articles))
-        outcomes = store_articles(conn, given.articles, now(), lambda count: progress.advance(task, count))
+        try:
+            outcomes = store_articles(conn, given.articles, now(), lambda count: progress.advance(task, count))
+        except KeyboardInterrupt:
+            typer.echo("Stopped. A file is stored whole or not at all, so import it again.", err=True)
+            raise
     typer.echo(summary("Articles", outcomes))

@@ -49,9 +49,11 @@ def unfinished_work(conn: Connection, scope: Scope) -> str | None:
     version = tool_versions.shown(conn, scope.tool)
     if not version and tool_versions.every(conn):
         parts.append(f"{scope.tool} has scored nothing yet")
-    elif version and not version.in_use and (missed := counts.progress(conn, version.id).pending):
-        parts.append(f"articles not scored by {scope.tool}, which is no longer in ATGARSIS_TONE_TOOLS: {missed:,}")
-    advice = "Run `atgarsis score`." if parts else "`atgarsis status` says why."
-    if failed := tasks.count(conn, [tasks.MATCHING], set_aside=True, days=(scope.window.first, scope.window.last)):
-        parts.append(f"articles that could not be matched to companies: {failed:,}")
-    return f"The figures are incomplete ({'; '.join(parts)}). {advice}" if parts else None
+    advice = ["Run `atgarsis score`."] if parts else []
+    if version and not version.in_use and (missed := counts.progress(conn, version.id).pending):
+        parts.append(f"articles not scored by {scope.tool}: {missed:,}")
+        advice = [f"Put {scope.tool} back in ATGARSIS_TONE_TOOLS, and run `atgarsis score`."]
+    if failed := tasks.count(conn, tasks.UNMATCHED, set_aside=True, days=(scope.window.first, scope.window.last)):
+        parts.append(f"articles that could not be read: {failed:,}")
+        advice.append("`atgarsis status` names those that could not be read.")
+    return f"The figures are incomplete ({'; '.join(parts)}). {' '.join(advice)}" if parts else None

@@ -42,7 +42,7 @@ def _score_everything(conn: Connection, settings: Settings) -> list[str]:
             time.sleep(0 if done else 0.5)
     scorer.step(conn)
     if unmatched := tasks.count(conn, tasks.UNMATCHED, set_aside=True):
-        typer.echo(f"Articles set aside before scoring: {unmatched}. `atgarsis status` says why.", err=True)
+        typer.echo(f"Articles that could not be read: {unmatched}. `atgarsis status` says why.", err=True)
     for name, version in scorer.versions.items():
         found = counts.progress(conn, version.id)
         typer.echo(

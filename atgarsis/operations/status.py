@@ -154,7 +154,7 @@ def _scoring(ctx: CheckContext) -> Iterator[CheckResult]:
     yield from (_rescoring(ctx, each) for each in rescorings)
     if aside := tasks.failures(ctx.conn, queues):
         yield CheckResult(
-            Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures leave them out. {RETRY}"
+            Level.WARNING, f"Articles set aside: {len(aside):,}. {_named(aside)}", f"Figures may lack them. {RETRY}"
         )
 
 

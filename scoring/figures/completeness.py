@@ -21,7 +21,7 @@ class Completeness:
     unmatched: int
     """Stored articles of the window that are waiting to be matched to companies."""
     unmatchable: int
-    """Those set aside because matching failed. They may be about any company."""
+    """Those set aside because linking or matching failed. They may be about any company."""
     unsearched: frozenset[int]
     """Companies added or edited so lately that their history has not been looked up."""
 
@@ -41,6 +41,6 @@ def completeness_of(conn: Connection, scope: Scope, today: date, window: Window 
         days,
         {portal: [Window(*gap) for gap in gaps[portal]] for portal in chosen},
         tasks.count(conn, tasks.UNMATCHED, days=(asked.first, asked.last)),
-        tasks.count(conn, [tasks.MATCHING], set_aside=True, days=(asked.first, asked.last)),
+        tasks.count(conn, tasks.UNMATCHED, set_aside=True, days=(asked.first, asked.last)),
         frozenset(company.id for company in companies.unsearched(conn)),
     )

@@ -67,7 +67,7 @@ def explain(
         }
         keys = set().union(*(passages.needed_keys(matched, reads_target) for matched in matches.values()))
         predictions = tones.predictions(conn, version_id, keys)
-        queues = [tasks.MATCHING, version.queue] if version else [tasks.MATCHING]
+        queues = [*tasks.UNMATCHED, version.queue] if version else tasks.UNMATCHED
         errors = {each.article: each.error or CRASHED for each in tasks.failures(conn, queues, stored)}
         histories = defaultdict(list)
         for correction in corrections.history(conn, stored):

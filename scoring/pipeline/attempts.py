@@ -27,12 +27,7 @@ def is_input_fault(error: BaseException) -> bool:
 Save = Callable[[], None]
 
 
-def run_tasks(
-    conn: Connection,
-    claimed: Sequence[Task],
-    work: Callable[[Sequence[Task]], Save],
-    when_set_aside: Callable[[Connection, list[int]], None] = recount,
-) -> None:
+def run_tasks(conn: Connection, claimed: Sequence[Task], work: Callable[[Sequence[Task]], Save]) -> None:
     """`work` reads a batch, and returns what saves the results and finishes its tasks.
 
     Tasks that failed or crashed before go to it one by one, and a batch that fails is halved.
@@ -44,7 +39,7 @@ def run_tasks(
         if batch[0].tries >= MAX_TRIES:
             with write_lock(conn, WriteLock.COUNTS):
                 tasks.set_aside(conn, batch[0])
-                when_set_aside(conn, [batch[0].article])
+                recount(conn, [batch[0].article])
             continue
         _record_try(conn, batch, failed=True)
         try:

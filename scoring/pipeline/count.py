@@ -32,12 +32,12 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
     corrected = _corrected(conn, matched)
     # An article revised since it was matched cannot be scored before it is matched again.
     outdated = {article for article, each in matched.items() if each.revision != facts[article].revision}
-    unmatchable = _set_aside(conn, tasks.MATCHING, outdated)
+    unmatchable = _set_aside(conn, tasks.UNMATCHED, outdated)
     rows = []
     scored_in_shown: set[tuple[str, int, int]] = set()
     for version in sorted(tool_versions.every(conn), key=lambda version: not version.shown):
         known = _known(conn, version, matched.values())
-        set_aside = unmatchable | _set_aside(conn, version.queue, matched.keys() - outdated)
+        set_aside = unmatchable | _set_aside(conn, [version.queue], matched.keys() - outdated)
         waiting: dict[int, bool] = {}
         for article, each in matched.items():
             active = active_corrections(*corrected[article], version.tool) if article in corrected else NO_CORRECTIONS
@@ -58,8 +58,8 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
     counts.replace(conn, article_ids, rows)
 
 
-def _set_aside(conn: Connection, queue: tasks.Queue, article_ids: Collection[int]) -> set[int]:
-    return {failure.article for failure in tasks.failures(conn, [queue], article_ids)} if article_ids else set()
+def _set_aside(conn: Connection, queues: Collection[tasks.Queue], article_ids: Collection[int]) -> set[int]:
+    return {failure.article for failure in tasks.failures(conn, queues, article_ids)} if article_ids else set()
 
 
 def keep_correction_targets(conn: Connection, version: ToolVersion) -> set[int]:

@@ -1,6 +1,6 @@
 """The stage that joins copies into stories. It comes before matching, so no figure takes a copy for a story."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from scoring.pipeline.attempts import Save, run_tasks
@@ -17,7 +17,7 @@ def link_next(conn: Connection) -> int:
     """Links the newest waiting articles, and says how many. Zero when none is left for this worker."""
     # Two workers would each miss the copies that the other has in hand.
     with lock_if_free(conn, "linking") as alone, tasks.claim(conn, LINKING, BATCH if alone else 0) as claimed:
-        run_tasks(conn, claimed, partial(_link, conn), when_set_aside=_queue_matching)
+        run_tasks(conn, claimed, partial(_link, conn))
     return len(claimed)
 
 
@@ -28,14 +28,10 @@ def _link(conn: Connection, batch: Sequence[Task]) -> Save:
     def save() -> None:
         with conn.transaction():
             changes = find_copies(conn, wordings)
-            _queue_matching(conn, articles)
+            tasks.add(conn, MATCHING, articles)
             with write_lock(conn, WriteLock.ARTICLES), write_lock(conn, WriteLock.COUNTS):
                 update_stories(conn, changes)
                 tasks.finish(conn, LINKING, batch)
                 tasks.forget_tries(conn, articles)
 
     return save
-
-
-def _queue_matching(conn: Connection, articles: Collection[int]) -> None:
-    tasks.add(conn, MATCHING, articles)

@@ -170,9 +170,14 @@ def count(
 
 
 def without_task(conn: Connection, articles: Collection[int]) -> list[int]:
-    """Those that are not on their way to being matched, nor set aside there."""
-    query = "SELECT unnest(%b::bigint[]) EXCEPT SELECT article FROM tasks WHERE stage = %s"
-    return column(conn, f"{query} OR stage = %s AND NOT set_aside", [list(articles), Stage.MATCH, Stage.LINK])
+    """Those that are not on their way to being matched, nor set aside on that way."""
+    query = "SELECT unnest(%b::bigint[]) EXCEPT SELECT article FROM tasks WHERE stage IN (%s, %s)"
+    return column(conn, query, [list(articles), Stage.LINK, Stage.MATCH])
+
+
+def is_unmatched(conn: Connection, article: int) -> bool:
+    query = "SELECT EXISTS (SELECT FROM tasks WHERE article = %s AND stage IN (%s, %s))"
+    return bool(scalar(conn, query, [article, Stage.LINK, Stage.MATCH]))
 
 
 def waiting_since(conn: Connection, queues: Collection[Queue]) -> datetime | None:

@@ -5,6 +5,7 @@ import pytest
 from atgarsis.wiring.database import now
 from atgarsis.worker.jobs import answer
 from scoring.language import sentences
+from scoring.pipeline.ingest import ingest_articles
 from scoring.tone.model.hub import HubModel, ModelOptions
 from scoring.tone.tool import ToolUnavailable
 from store.crawling.failures import FailureCode
@@ -58,9 +59,16 @@ def test_an_article_that_cannot_be_matched_is_reported_with_the_figures(analyst,
     analyst.open(f"/company?company={company.id}")
     analyst.sees("Could not be read: 1")
     analyst.open("/sources")
-    analyst.sees("Articles that could not be searched for companies, and are in no figure: 1.")
+    analyst.sees("Articles that could not be read, and may be missing from figures: 1.")
     given = {"DATABASE_URL": database_url, "TONE_TOOLS": "lexicon"}
-    assert "could not be matched to companies: 1" in cli("export", "companies", **given).stderr
+    assert "could not be read: 1" in cli("export", "companies", **given).stderr
     assert "https://aidas.example/bloga (match: ZeroDivisionError" in cli("status", **given).stdout
     report = cli("report", "Rytmetis", "--month", f"{now():%Y-%m}", "--language", "en", **given)
-    assert "are in no figure: 1." in report.stdout
+    assert "missing from figures: 1." in report.stdout
+
+
+def test_an_article_that_is_not_matched_yet_says_that_it_waits(analyst, conn):
+    track(conn, "Rytmetis")
+    (stored,) = ingest_articles(conn, [article("„Rytmetis“ plečiasi", GOOD)], now())
+    analyst.open(f"/article?article={stored.id}")
+    analyst.sees("Waiting to be scored")

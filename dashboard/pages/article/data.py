@@ -15,6 +15,7 @@ from store.news.articles import StoredArticle
 from store.postgres.connection import Connection
 from store.records import Company, day_of
 from store.review.corrections import Correction
+from store.scoring import tasks
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class ArticleData:
     copies: list[StoredArticle]
     """The first to be published first, this one included."""
     accuracy: ToolAccuracy
+    waiting: bool
+    """It names a company, or has yet to be searched for one."""
 
     def counted_tone(self, sentence: Sentence) -> SentenceTone | None:
         """The one that goes into the sum. In the company-focused figure, other sentences have none."""
@@ -67,4 +70,5 @@ def load(conn: Connection, ctx: RequestContext) -> ArticleData:
         next((sentence for sentence in found.sentences if sentence.position == position), None),
         articles.of_story(conn, found.stored.story),
         tool_accuracy(conn, scope.tool),
+        bool(company) or tasks.is_unmatched(conn, article),
     )

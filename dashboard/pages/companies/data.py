@@ -1,8 +1,8 @@
 """The companies that are tracked, and those archived."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dashboard.pages.shared.data import named, narrowed_to_group
+from dashboard.pages.shared.data import groups_of, named, narrowed_to_group
 from dashboard.pages.shared.paging import Paging, paging
 from dashboard.request import RequestContext
 from store.news import companies
@@ -35,4 +35,6 @@ def load(conn: Connection, ctx: RequestContext) -> CompaniesData:
     found = listed(every, ctx)
     page = paging(ctx.url, len(found), PAGE)
     unsearched = frozenset(company.id for company in companies.unsearched(conn))
-    return CompaniesData(every, found[page.rows], page, unsearched, next(iter(named(conn, ctx)), None))
+    spelled = {group.casefold(): group for group in groups_of(every)}
+    rows = [replace(row, groups=tuple(spelled[group.casefold()] for group in row.groups)) for row in found[page.rows]]
+    return CompaniesData(every, rows, page, unsearched, next(iter(named(conn, ctx)), None))

@@ -147,7 +147,7 @@ def chart(ctx: RequestContext, figure: Figure, picked: Picked | None) -> None:
 def offer_import(ctx: RequestContext) -> Upload | None:
     """The chosen file, once its import is asked for."""
     draw(ctx, "shared/upload.html")
-    file = st.file_uploader(ctx.locale.say("A CSV or Excel file"), ["csv", "xlsx", "txt", "tsv"])
+    file = st.file_uploader(ctx.locale.say("A CSV or Excel file"), ["csv", "xlsx", "txt", "tsv", "jsonl"])
     asked = st.button(ctx.locale.say("Import"), type="primary", disabled=file is None)
     return Upload(file.name, file.getvalue()) if asked and file else None
 

@@ -62,7 +62,7 @@ def load(conn: Connection, ctx: RequestContext) -> SourcesData:
         counts.progress(conn, version.id if version else 0),
         tool_versions.rescoring(conn, ctx.scope.tool),
         tasks.count(conn, tasks.UNMATCHED),
-        tasks.count(conn, [tasks.MATCHING], set_aside=True),
+        tasks.count(conn, tasks.UNMATCHED, set_aside=True),
         runs.live_workers(conn, ctx.now),
         requests.recent(conn, [RequestKind.CRAWL, RequestKind.ADD_ARTICLE], REQUESTS),
     )

@@ -188,6 +188,17 @@ def test_unfinished_work_is_reported(cli, conn, database_url):
     assert pick(rows(done.stdout)[0], "articles ari") == ["0", ""]
 
 
+def test_a_tool_that_has_left_the_settings_says_what_it_lacks(cli, conn, database_url):
+    track(conn, "Žarkana")
+    publish(conn, article("Žarkana", GOOD))
+    ingest_articles(conn, [article("Žarkana vėl", GOOD)], NOW)
+    given = {"DATABASE_URL": database_url, "TONE_TOOLS": "lexicon"}
+    cli("score", **given)
+    done = cli("export", "companies", "--tool", "keywords", "--as-of", NOW.date(), **given)
+    assert "(articles not scored by keywords: 1). Put keywords back in ATGARSIS_TONE_TOOLS" in done.stderr
+    assert pick(rows(done.stdout)[0], "articles scored_share") == ["1", "50.00"]
+
+
 def test_a_closed_pipe_is_quiet_and_no_model_is_loaded(url):
     command = [sys.executable, "-X", "importtime", "-m", "atgarsis", "export", "trend", "--step", "1"]
     reader, writer = os.pipe()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from psycopg.errors import ProgramLimitExceeded
 
+from scoring.companies.editing import save_company
 from scoring.figures.completeness import completeness_of
 from scoring.figures.sentences import explain
 from scoring.language import sentences
@@ -70,11 +71,18 @@ def test_an_article_that_fails_in_matching_is_set_aside_until_a_retry(conn, comp
     assert counted(conn, company) == {bad, *good}
 
 
-def test_an_article_that_fails_in_linking_still_counts(conn, company, poisoned):
+def test_an_article_that_fails_in_linking_is_not_counted_as_a_story_of_its_own(conn, company, poisoned, monkeypatch):
     poisoned(linking, "Wording")
-    ids = publish(conn, article("„Vėjūnos“ bėdos", POISON), *news(3))
-    assert counted(conn, company) == set(ids)
-    assert [(each.article, each.step) for each in tasks.failures(conn, tasks.UNMATCHED)] == [(ids[0], "link")]
+    bad, *good = publish(conn, article("„Vėjūnos“ bėdos", POISON), *news(3))
+    save_company(conn, replace(company, aliases=("Girvaltis",)))
+    process(conn)
+    assert counted(conn, company) == set(good)
+    assert [(each.article, each.step) for each in tasks.failures(conn, tasks.UNMATCHED)] == [(bad, "link")]
+    assert completeness_of(conn, SCOPE, NOW.date()).unmatchable == 1
+    monkeypatch.undo()
+    retry_set_aside(conn)
+    process(conn)
+    assert counted(conn, company) == {bad, *good}
 
 
 def test_a_revision_that_cannot_be_matched_leaves_the_figure_and_the_next_one_returns(conn, company, poisoned):
