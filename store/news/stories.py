@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from store.postgres.connection import Connection
+from store.postgres.connection import Connection, array_literal
 
 _PERIOD = timedelta(days=32).total_seconds()
 
@@ -28,10 +28,6 @@ def _period(moment: datetime) -> int:
     return int(moment.timestamp() // _PERIOD)
 
 
-def _literal(bands: Collection[int]) -> str:
-    return "{" + ",".join(map(str, bands)) + "}"
-
-
 def add_bands(conn: Connection, articles: Collection[Banded]) -> None:
     conn.execute(
         """INSERT INTO minhash_bands
@@ -42,14 +38,14 @@ def add_bands(conn: Connection, articles: Collection[Banded]) -> None:
             [one.article for one in articles],
             [one.published for one in articles],
             [_period(one.published) for one in articles],
-            [_literal(one.bands) for one in articles],
+            [array_literal(one.bands) for one in articles],
         ],
     )
 
 
 def buckets(conn: Connection, articles: Collection[Banded], window: timedelta, crowd: int) -> list[Bucket]:
     probes = [
-        (one.article, one.published, period, _literal(one.bands))
+        (one.article, one.published, period, array_literal(one.bands))
         for one in articles
         for period in {_period(one.published - window), _period(one.published + window)}
     ]

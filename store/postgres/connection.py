@@ -120,6 +120,11 @@ def select(
     ]
 
 
+def array_literal(numbers: Iterable[float]) -> str:
+    """For sending an array for each row through `unnest`, which would flatten an array of arrays."""
+    return "{" + ",".join(map(str, numbers)) + "}"
+
+
 def copy_rows(conn: Connection, table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
     """Adds rows in bulk. `columns` gives each column's PostgreSQL type."""
     names = sql.SQL(", ").join(map(sql.Identifier, columns))

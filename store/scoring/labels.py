@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from store.postgres.connection import Connection
+from store.postgres.connection import Connection, array_literal
 
 CHOSEN = "tool_version = %s AND kind = %s AND passage = ANY(%b::bigint[])"
 
@@ -20,12 +20,18 @@ class Label(NamedTuple):
 
 
 def save(conn: Connection, version: int, kind: str, labels: Mapping[int, Label]) -> None:
-    conn.cursor().executemany(
+    conn.execute(
         """INSERT INTO labels (tool_version, kind, passage, value, score, probabilities, details)
-           VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING""",
+           SELECT %s, %s, passage, value, score, probabilities::float8[], details
+           FROM unnest(%b::bigint[], %b::int[], %b::float8[], %b::text[], %b::jsonb[])
+                AS given (passage, value, score, probabilities, details)
+           ON CONFLICT DO NOTHING""",
         [
-            (version, kind, passage, *label[:3], None if label.details is None else Jsonb(label.details))
-            for passage, label in labels.items()
+            *(version, kind, list(labels)),
+            [label.value for label in labels.values()],
+            [float(label.score) for label in labels.values()],
+            [array_literal(label.probabilities) if label.probabilities else None for label in labels.values()],
+            [None if label.details is None else Jsonb(label.details) for label in labels.values()],
         ],
     )
 
