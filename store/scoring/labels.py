@@ -7,7 +7,9 @@ from psycopg.types.json import Jsonb
 
 from store.postgres.connection import Connection, array_literal
 
-CHOSEN = "tool_version = %s AND kind = %s AND passage = ANY(%b::bigint[])"
+# One lookup for each passage. The planner takes a new version's rows for few, and would read them all each time.
+CHOSEN = """unnest(%b::bigint[]) AS wanted,
+            LATERAL (SELECT * FROM labels WHERE (tool_version, passage, kind) = (%s, wanted, %s) LIMIT 1) AS found"""
 
 
 class Label(NamedTuple):
@@ -37,11 +39,11 @@ def save(conn: Connection, version: int, kind: str, labels: Mapping[int, Label])
 
 
 def load(conn: Connection, version: int, kind: str, passages: Collection[int]) -> dict[int, Label]:
-    query = f"SELECT passage, {', '.join(Label._fields)} FROM labels WHERE {CHOSEN}"
-    return {row[0]: Label(*row[1:]) for row in conn.execute(query, [version, kind, list(passages)])}
+    query = f"SELECT passage, {', '.join(Label._fields)} FROM {CHOSEN}"
+    return {row[0]: Label(*row[1:]) for row in conn.execute(query, [list(passages), version, kind])}
 
 
 def values(conn: Connection, version: int, kind: str, passages: Collection[int]) -> dict[int, int]:
     """The classes alone, which is several times quicker."""
-    query = f"SELECT passage, value FROM labels WHERE {CHOSEN}"
-    return dict(conn.execute(query, [version, kind, sorted(passages)], binary=True).fetchall())
+    query = f"SELECT passage, value FROM {CHOSEN}"
+    return dict(conn.execute(query, [sorted(passages), version, kind], binary=True).fetchall())
