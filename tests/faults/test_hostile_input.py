@@ -92,7 +92,7 @@ def test_pages_and_sitemaps_past_the_limits_are_refused_and_the_rest_is_stored(s
     site.run("score")
 
     assert site.column("SELECT reason FROM frontier WHERE state <> 'stored'") == ["too_large"] * 2
-    faults = dict(conn.execute("SELECT url, fault FROM sources").fetchall())
+    faults = dict(conn.execute("SELECT url, failure FROM sources").fetchall())
     assert [faults[url] for url in listed[:4]] == [None, *["too_large"] * 3]
     assert site.exports() == undisturbed(items)
 
