@@ -46,7 +46,8 @@ def recount(conn: Connection, article_ids: Collection[int]) -> None:
                 identity = version.tool, article, mention.company
                 if whole_is_scored and known.keys() >= set(toward_keys(each, mention, version.reads_target).values()):
                     state = 0
-                    scored_in_shown |= {identity} if version.shown else set()
+                    if version.shown:
+                        scored_in_shown.add(identity)
                 elif version.in_use:
                     state = Flag.SET_ASIDE if article in set_aside else Flag.PENDING
                     if article not in outdated:

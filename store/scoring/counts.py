@@ -31,13 +31,14 @@ class Flag(IntFlag):
 UNSCORED = Flag.PENDING | Flag.SET_ASIDE
 
 
-def flag_columns(flags: Iterable[Flag]) -> list[str]:
-    return [str(flag.name).lower() for flag in flags]
+def flag_columns(flags: Iterable[Flag]) -> dict[str, int]:
+    """Each flag's column, with its bit."""
+    return {str(flag.name).lower(): int(flag) for flag in flags}
 
 
 def _bits(flags: Iterable[Flag]) -> str:
     """SQL that makes an integer of these flags' columns."""
-    return " + ".join(f"CASE WHEN {str(flag.name).lower()} THEN {flag:d} ELSE 0 END" for flag in flags)
+    return " + ".join(f"CASE WHEN {name} THEN {bit} ELSE 0 END" for name, bit in flag_columns(flags).items())
 
 
 class Tally(NamedTuple):
@@ -181,18 +182,18 @@ def facts(conn: Connection, articles: Collection[int]) -> dict[int, ArticleFacts
 def replace(conn: Connection, articles: Collection[int], counts: Iterable[Count]) -> None:
     conn.execute("DELETE FROM counts WHERE article = ANY(%s::bigint[])", [list(articles)])
     integers = ["company", "tool_version", *CORRECTED.split(", "), "tool_f", "tool_u", "tool_about_f", "tool_about_u"]
-    bits = [int(flag) for flag in Flag]
+    bits = flag_columns(Flag)
     copy_rows(
         conn,
         "counts",
         {"article": "int8", "story": "int8", "day": "date", "portal": "text"}
         | dict.fromkeys(integers, "int4")
-        | dict.fromkeys(flag_columns(Flag), "bool"),
+        | dict.fromkeys(bits, "bool"),
         (
             (
                 *(count.article, *count.facts[:3], count.company, count.tool_version),
                 *(*count.whole, *count.about, *count.tool_whole[:2], *count.tool_about[:2]),
-                *(bool(int(count.flags) & bit) for bit in bits),
+                *(bool(int(count.flags) & bit) for bit in bits.values()),
             )
             for count in counts
         ),
